@@ -1,0 +1,20 @@
+include(CheckCXXSourceRuns)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp instructions/*.cpp ../check/*.cpp ../memory/*.cpp)
+add_library(emulator_core STATIC ../finding.cpp ${sources})
+target_link_libraries(emulator_core PUBLIC emulator_ptx)
+set_source_files_properties(../finding.cpp PROPERTIES
+    COMPILE_DEFINITIONS "WARPBOOK_CUDA_HEADERS=\"${WARPBOOK_CUDA_HEADERS}\"")
+
+# Every build type vectorises the loops over lanes, and none may fuse a product into a sum.
+target_compile_options(emulator_core PRIVATE
+    -O2 -fvect-cost-model=dynamic -ffp-contract=off -fno-math-errno -fno-trapping-math)
+
+check_cxx_source_runs("int main() {
+    return __builtin_cpu_supports(\"avx2\") && __builtin_cpu_supports(\"fma\") &&
+           __builtin_cpu_supports(\"bmi2\") ? 0 : 1;
+}" WARPBOOK_HOST_HAS_AVX2)
+option(WARPBOOK_AVX2 "Build the emulator for CPUs with AVX2" ${WARPBOOK_HOST_HAS_AVX2})
+if(WARPBOOK_AVX2)
+    target_compile_options(emulator_core PRIVATE -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+endif()

@@ -1,0 +1,80 @@
+/// @file
+/// How instructions reach memory. Every access is checked, and shown to the observers.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "emulator/exec/step.hpp"
+#include "emulator/exec/unwritten.hpp"
+#include "emulator/memory/address_space.hpp"
+#include "emulator/ptx/types.hpp"
+
+namespace warpbook::emu {
+
+/// The other spaces are windows in the generic one, each 4 GB wide. These are their high words.
+namespace window {
+inline constexpr std::uint32_t shared = 0x4000;
+inline constexpr std::uint32_t local = 0x4100;
+inline constexpr std::uint32_t parameters = 0x4200;
+inline constexpr std::uint32_t functions = 0x4300;
+}  // namespace window
+
+enum class Action : std::uint8_t { load, store, atomic };
+
+/// What the PTX memory model promises of an access. All but the first are "strong".
+enum class Strength : std::uint8_t { plain, marked_volatile, relaxed, acquire_or_release };
+
+/// One instruction's access, for a whole warp.
+struct Request {
+    Plane low;  ///< Generic addresses.
+    Plane high;
+    LaneMask lanes = 0;
+    std::uint32_t bytes = 0;  ///< For each lane: 1, 2, 4, 8 or 16.
+    Action action = Action::load;
+    Strength strength = Strength::plain;
+    /// A bit for each byte that the program uses. The compiler may widen a load past them.
+    std::uint16_t used_bytes = 0xffff;
+    /// False where the handler does its own counting, as when it makes many requests.
+    bool is_counted = true;
+    /// An atomic that the assembler makes once for a warp, if all its lanes name one address.
+    bool is_combinable = false;
+
+    [[nodiscard]] Address address(unsigned lane) const {
+        return Address{high[lane]} << 32U | low[lane];
+    }
+    void set_address(unsigned lane, Address address) {
+        low[lane] = static_cast<std::uint32_t>(address);
+        high[lane] = static_cast<std::uint32_t>(address >> 32U);
+    }
+};
+
+/// The bytes of a request, four to a plane. One or two bytes lie in the low bits of the first.
+struct Payload {
+    std::array<Plane, 4> planes;
+    LaneMask unwritten_lanes = 0;  ///< The two below hold something only for these.
+    std::array<Plane, 4> unwritten_bits;
+    Lanes<Origin> origins;
+
+    /// Of `bytes` (at most 8, and aligned) that start `offset` bytes into a lane's share.
+    [[nodiscard]] Unwritten unwritten_in(unsigned lane, unsigned offset, unsigned bytes) const;
+    void mark_unwritten(unsigned lane, unsigned offset, unsigned bytes, const Unwritten& unwritten);
+};
+
+/// Sets the request's lanes to the step's, and its addresses to an input plus `displacement`.
+void aim(Request& request, const Step& step, std::size_t input, std::uint64_t displacement,
+         ptx::Space space);
+
+/// A lane that is out of bounds gets a finding, and then reads zeros or writes nothing.
+void load(const Step& step, const Request& request, Payload& payload);
+void store(const Step& step, const Request& request, const Payload& payload);
+
+/// Makes a cell's new value from its old one, both in the low bits of 128.
+using Cell = std::array<std::uint64_t, 2>;
+using Update = Cell (*)(const Step& step, unsigned lane, Cell old);
+
+/// Updates the lanes' cells one after another, and gives each its old value.
+void update(const Step& step, const Request& request, Update change, Payload& old);
+
+}  // namespace warpbook::emu

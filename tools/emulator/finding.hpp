@@ -1,0 +1,51 @@
+/// @file
+/// What the emulator has to say about a program.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace warpbook::emu {
+
+struct Dim3 {
+    std::uint32_t x = 1;
+    std::uint32_t y = 1;
+    std::uint32_t z = 1;
+
+    [[nodiscard]] std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
+    /// The coordinates of the element with this row-major number.
+    [[nodiscard]] Dim3 at(std::uint64_t number) const {
+        return {static_cast<std::uint32_t>(number % x), static_cast<std::uint32_t>(number / x % y),
+                static_cast<std::uint32_t>(number / x / y)};
+    }
+};
+
+/// A line of the user's own code, never one of a library's header.
+struct SourceLine {
+    std::string file;
+    int line = 0;  ///< 0 if unknown.
+};
+
+/// False for the headers of the CUDA toolkit and of the system, and for what nvcc generates.
+bool is_users_file(std::string_view path);
+
+struct Finding {
+    std::string kind;     ///< One of the kinds in docs/emulator.md, such as "race".
+    std::string message;  ///< What happened.
+    std::string advice;   ///< What usually fixes it.
+    SourceLine where;
+    SourceLine other;  ///< The second party to a race or a hazard.
+    std::string kernel;
+    std::optional<Dim3> block;
+    std::optional<Dim3> thread;
+    bool is_note = false;  ///< Worth knowing, but no fault.
+    /// The optimiser can make correct code look like this. It counts only if a -G build shows it.
+    bool needs_debug_build = false;
+};
+
+using FindingSink = std::function<void(Finding)>;
+
+}  // namespace warpbook::emu

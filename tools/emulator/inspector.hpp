@@ -1,0 +1,67 @@
+/// @file
+/// What a test may ask of the emulator that runs it. Nothing here needs linking: look the one entry
+/// point up with dlsym, which finds nothing on a real card.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "emulator/finding.hpp"
+
+namespace warpbook::emu {
+
+/// What a stretch of a program cost, by name: the sum of each kernel counter (the largest, for
+/// `longest_warp_issue_slots`), and the host's and the timeline's. docs/emulator.md lists them.
+using Costs = std::map<std::string, double>;
+
+class Inspector {
+public:
+    /// Everything found so far, notes included, with repeats folded.
+    virtual std::vector<Finding> findings() = 0;
+
+    /// Lets findings speak of `out[33]`, not of bytes in an allocation.
+    virtual void name_array(const void* start, const std::string& name,
+                            std::size_t element_bytes) = 0;
+    /// Makes device memory count as unwritten again, whatever it holds.
+    virtual void mark_unwritten(const void* start, std::size_t bytes) = 0;
+    /// The offset of the first byte of device memory that holds no written value.
+    virtual std::optional<std::size_t> find_unwritten(const void* start, std::size_t bytes) = 0;
+
+    /// These two enclose one call of the function under test. `end_call` reports a launch whose
+    /// error nobody read, and memory that has grown over repeated calls of `function`.
+    virtual void begin_call(const void* function) = 0;
+    virtual Costs end_call() = 0;
+
+    /// Where the program queued work that the host has not waited for. With
+    /// `default_stream_suffices`, work that the default stream waits for does not count.
+    virtual std::optional<SourceLine> find_unjoined_work(bool default_stream_suffices) = 0;
+    /// The lines of the launches in the last call, in order, up to a few.
+    virtual std::vector<SourceLine> launch_lines() = 0;
+
+    /// Runs only this many blocks at each end of later grids, or all again if it is 0. This is for
+    /// a test of indices in a grid that is far too large to emulate.
+    virtual void run_only_grid_ends(std::uint64_t blocks) = 0;
+
+protected:
+    ~Inspector() = default;
+};
+
+/// Names an `extern "C" Inspector* ()`.
+inline constexpr const char* inspector_entry = "warpbook_emulator_inspector";
+
+/// Environment variables that the emulator reads.
+namespace variable {
+/// A file to which it appends a line of JSON for each finding and each launch, as they happen.
+/// Without it, findings go to standard error.
+inline constexpr const char* log = "WARPBOOK_EMULATOR_LOG";
+/// The compute capability that it reports, as in "90". The default is 80.
+inline constexpr const char* architecture = "WARPBOOK_EMULATOR_ARCHITECTURE";
+/// See Launch::instruction_limit.
+inline constexpr const char* instruction_limit = "WARPBOOK_EMULATOR_INSTRUCTION_LIMIT";
+}  // namespace variable
+
+}  // namespace warpbook::emu
