@@ -1,3 +1,3 @@
-add_library(emulator_ptx STATIC lexer.cpp parser.cpp types.cpp)
+add_library(emulator_ptx STATIC declarations.cpp lexer.cpp parser.cpp types.cpp)
 target_link_libraries(emulator_ptx PUBLIC emulator_options)
 target_compile_options(emulator_ptx PRIVATE -O1)
