@@ -1,0 +1,338 @@
+/// @file
+/// Integer arithmetic. Sums and products are unsigned here, where overflow is defined.
+#include <algorithm>
+#include <array>
+
+#include "emulator/exec/instructions/integer_types.hpp"
+#include "emulator/exec/instructions/lanewise.hpp"
+#include "emulator/exec/instructions/opcodes.hpp"
+
+namespace warpbook::emu {
+namespace {
+
+using ptx::Type;
+using std::int32_t, std::int64_t, std::uint32_t, std::uint64_t;
+
+/// Which part of a product is kept.
+enum class Part : std::uint8_t { low, high, wide };
+
+template <typename T>
+T add(T a, T b) {
+    return a + b;
+}
+
+/// Nearly every address takes one. Working on the planes spares joining and splitting them.
+void add_64(Step& step) {
+    const Plane* a = step.input(0);
+    const Plane* b = step.input(1);
+    Result<uint64_t> sum;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+        const uint32_t low = a[0][lane] + b[0][lane];
+        sum.low[lane] = low;
+        sum.high[lane] = a[1][lane] + b[1][lane] + (low < a[0][lane] ? 1U : 0U);
+    }
+    step.write(0, sum);
+}
+
+template <typename T>
+T subtract(T a, T b) {
+    return a - b;
+}
+
+int32_t saturated(int64_t value) {
+    return static_cast<int32_t>(clamp_to_width(value, 32, true));
+}
+
+int32_t add_saturated(int32_t a, int32_t b) {
+    return saturated(int64_t{a} + b);
+}
+
+int32_t subtract_saturated(int32_t a, int32_t b) {
+    return saturated(int64_t{a} - b);
+}
+
+template <typename T>
+T multiply_low(T a, T b) {
+    return a * b;
+}
+
+template <typename T>
+T multiply_add_low(T a, T b, T c) {
+    return a * b + c;
+}
+
+template <typename T>
+Wide<T> multiply_wide(T a, T b) {
+    return static_cast<Wide<T>>(a) * static_cast<Wide<T>>(b);
+}
+
+template <typename T>
+auto multiply_add_wide(T a, T b, std::make_unsigned_t<Wide<T>> c) {
+    return static_cast<decltype(c)>(multiply_wide(a, b)) + c;
+}
+
+template <typename T>
+T multiply_add_high(T a, T b, std::make_unsigned_t<T> c) {
+    return static_cast<T>(static_cast<decltype(c)>(multiply_wide(a, b) >> bits_in<T>) + c);
+}
+
+int32_t multiply_add_high_saturated(int32_t a, int32_t b, int32_t c) {
+    return saturated((multiply_wide(a, b) >> 32) + c);
+}
+
+enum Multiply24Mode : std::uint8_t { has_sign, dropped_bits, saturates };
+
+uint32_t multiply_add_24(const Instruction& instruction, uint32_t a, uint32_t b, int32_t c) {
+    const bool is_signed = instruction.mode<bool>(has_sign);
+    const auto product = static_cast<int64_t>(integer_value(a, 24, is_signed)) *
+                         static_cast<int64_t>(integer_value(b, 24, is_signed));
+    const int64_t sum = (product >> instruction.mode<unsigned>(dropped_bits)) + c;
+    return static_cast<uint32_t>(instruction.mode<bool>(saturates) ? saturated(sum) : sum);
+}
+
+template <typename T>
+T negate(T a) {
+    return static_cast<T>(0U - static_cast<std::make_unsigned_t<T>>(a));
+}
+
+template <typename T>
+T absolute(T a) {
+    return a < 0 ? negate(a) : a;
+}
+
+template <typename T>
+T add_distance(T a, T b, T c) {
+    using Unsigned = std::make_unsigned_t<T>;
+    return static_cast<T>(static_cast<Unsigned>(std::max(a, b)) -
+                          static_cast<Unsigned>(std::min(a, b)) + static_cast<Unsigned>(c));
+}
+
+/// PTX leaves division by zero to the machine. The card sets every bit, of a remainder too.
+template <typename T>
+T divide(T a, T b) {
+    if (b == 0) {
+        return static_cast<T>(-1);
+    }
+    return std::is_signed_v<T> && b == static_cast<T>(-1) ? negate(a) : static_cast<T>(a / b);
+}
+
+template <typename T>
+T remainder_of(T a, T b) {
+    if (b == 0) {
+        return static_cast<T>(-1);
+    }
+    return std::is_signed_v<T> && b == static_cast<T>(-1) ? T{0} : static_cast<T>(a % b);
+}
+
+template <typename T>
+T lesser(T a, T b) {
+    return a < b ? a : b;
+}
+
+template <typename T>
+T greater(T a, T b) {
+    return a < b ? b : a;
+}
+
+int32_t lesser_or_zero(int32_t a, int32_t b) {
+    return greater(lesser(a, b), 0);
+}
+
+int32_t greater_or_zero(int32_t a, int32_t b) {
+    return greater(greater(a, b), 0);
+}
+
+void decode_sum(Decoding& decoding) {
+    const bool adds = decoding.opcode() == "add";
+    const Type type = decoding.take_type();
+    Handler handler =
+        adds ? for_width(type, on_all_lanes<add<uint32_t>>, add_64)
+             : for_width(type, on_all_lanes<subtract<uint32_t>>, on_all_lanes<subtract<uint64_t>>);
+    if (type == Type::s32 && decoding.take("sat")) {
+        handler = adds ? on_active_lanes<add_saturated> : on_active_lanes<subtract_saturated>;
+    } else {
+        decoding.instruction.flow = Flow::carries;
+    }
+    if (handler != nullptr) {
+        decoding.bind(handler, type, {type, type});
+    }
+}
+
+/// Binds `d, a, b, c`. An instruction that has no c of its own adds zero.
+void bind_with_addend(Decoding& decoding, Handler handler, Type type, bool has_addend) {
+    decoding.bind(handler, type, {type, type});
+    const ptx::Operand zero{.kind = ptx::Operand::Kind::integer};
+    decoding.input(has_addend ? decoding.take_operand() : zero, type);
+}
+
+void decode_wide_product(Decoding& decoding, Type type, bool adds) {
+    const Handler handler = for_integer(type, [adds]<typename T>(T) -> Handler {
+        if constexpr (sizeof(T) < 8) {
+            return adds ? on_all_lanes<multiply_add_wide<T>> : on_all_lanes<multiply_wide<T>>;
+        }
+        return nullptr;
+    });
+    const Type wide = ptx::size_of(type) == 2 ? Type::b32 : Type::b64;
+    decoding.bind(handler, wide, {type, type});
+    if (adds) {
+        decoding.input(wide);
+    }
+}
+
+void decode_product(Decoding& decoding) {
+    const bool adds = decoding.opcode() == "mad";
+    const auto choice = decoding.take_one_of({"lo", "hi", "wide"});
+    const Type type = decoding.take_type();
+    if (!choice || !ptx::is_integer(type)) {
+        return;
+    }
+    const auto part = static_cast<Part>(*choice);
+    if (ptx::size_of(type) == 8) {
+        decoding.instruction.cost = part == Part::low ? 3 : 6;
+    }
+    if (part == Part::wide) {
+        decode_wide_product(decoding, type, adds);
+    } else if (part == Part::high) {
+        const Handler handler = type == Type::s32 && decoding.take("sat")
+                                    ? on_active_lanes<multiply_add_high_saturated>
+                                    : for_integer(type, []<typename T>(T) {
+                                          return on_all_lanes<multiply_add_high<T>>;
+                                      });
+        bind_with_addend(decoding, handler, type, adds);
+    } else if (adds) {
+        decoding.instruction.flow = Flow::carries;
+        decoding.bind(for_width(type, on_all_lanes<multiply_add_low<uint32_t>>,
+                                on_all_lanes<multiply_add_low<uint64_t>>),
+                      type, {type, type, type});
+    } else {
+        decoding.instruction.flow = Flow::carries;
+        decoding.bind(for_width(type, on_all_lanes<multiply_low<uint32_t>>,
+                                on_all_lanes<multiply_low<uint64_t>>),
+                      type, {type, type});
+    }
+}
+
+void decode_product_24(Decoding& decoding) {
+    const auto part = decoding.take_one_of({"lo", "hi"});
+    const Type type = decoding.take_type();
+    if (part && (type == Type::s32 || type == Type::u32)) {
+        decoding.instruction.set_mode(has_sign, type == Type::s32);
+        decoding.instruction.set_mode(dropped_bits, *part * 16);
+        decoding.instruction.set_mode(saturates, decoding.take("sat"));
+        decoding.instruction.cost = 3;  // No card since 2010 has a 24-bit multiplier.
+        bind_with_addend(decoding, on_active_lanes<multiply_add_24>, type,
+                         decoding.opcode() == "mad24");
+    }
+}
+
+void decode_distance(Decoding& decoding) {
+    const Type type = decoding.take_type();
+    decoding.bind(for_integer(type, []<typename T>(T) { return on_active_lanes<add_distance<T>>; }),
+                  type, {type, type, type});
+}
+
+void decode_division(Decoding& decoding) {
+    const bool divides = decoding.opcode() == "div";
+    const Type type = decoding.take_type();
+    const Handler handler = for_integer(type, [divides]<typename T>(T) {
+        return divides ? on_active_lanes<divide<T>> : on_active_lanes<remainder_of<T>>;
+    });
+    if (handler != nullptr) {
+        decoding.bind(handler, type, {type, type});
+        // The assembler turns a division by a number into a product and shifts.
+        const bool by_number =
+            decoding.statement().operands.back().kind == ptx::Operand::Kind::integer;
+        const int cost = by_number ? 4 : 20;
+        decoding.instruction.cost =
+            static_cast<std::uint8_t>(ptx::size_of(type) == 8 ? 4 * cost : cost);
+    }
+}
+
+void decode_sign_change(Decoding& decoding) {
+    const bool negates = decoding.opcode() == "neg";
+    const Type type = decoding.take_type();
+    const Handler handler = for_integer(type, [negates]<typename T>(T) -> Handler {
+        if constexpr (std::is_signed_v<T>) {
+            return negates ? on_all_lanes<negate<T>> : on_all_lanes<absolute<T>>;
+        }
+        return nullptr;
+    });
+    if (handler != nullptr) {
+        decoding.instruction.flow = negates ? Flow::carries : Flow::arithmetic;
+        decoding.bind(handler, type, {type});
+    }
+}
+
+void decode_extreme(Decoding& decoding) {
+    const bool is_min = decoding.opcode() == "min";
+    const Type type = decoding.take_type();
+    Handler handler = for_integer(type, [is_min]<typename T>(T) {
+        return is_min ? on_all_lanes<lesser<T>> : on_all_lanes<greater<T>>;
+    });
+    if (type == Type::s32 && decoding.take("relu")) {
+        handler = is_min ? on_active_lanes<lesser_or_zero> : on_active_lanes<greater_or_zero>;
+    }
+    if (handler != nullptr) {
+        decoding.instruction.cost = ptx::size_of(type) == 8 ? 4 : 1;
+        decoding.bind(handler, type, {type, type});
+    }
+}
+
+constexpr auto opcodes = std::to_array<Opcode>({
+    {"add", decode_sum},
+    {"sub", decode_sum},
+    {"mul", decode_product},
+    {"mad", decode_product},
+    {"mul24", decode_product_24},
+    {"mad24", decode_product_24},
+    {"sad", decode_distance},
+    {"div", decode_division},
+    {"rem", decode_division},
+    {"abs", decode_sign_change},
+    {"neg", decode_sign_change},
+    {"min", decode_extreme},
+    {"max", decode_extreme},
+
+    {"add", decode_carry_chain},
+    {"addc", decode_carry_chain},
+    {"sub", decode_carry_chain},
+    {"subc", decode_carry_chain},
+    {"mad", decode_carry_chain},
+    {"madc", decode_carry_chain},
+
+    {"add", decode_packed_integers},
+    {"min", decode_packed_integers},
+    {"max", decode_packed_integers},
+    {"dp2a", decode_dot_product},
+    {"dp4a", decode_dot_product},
+
+    {"vadd", decode_scalar_video},
+    {"vsub", decode_scalar_video},
+    {"vabsdiff", decode_scalar_video},
+    {"vmin", decode_scalar_video},
+    {"vmax", decode_scalar_video},
+    {"vshl", decode_scalar_video},
+    {"vshr", decode_scalar_video},
+    {"vadd2", decode_packed_video},
+    {"vadd4", decode_packed_video},
+    {"vsub2", decode_packed_video},
+    {"vsub4", decode_packed_video},
+    {"vabsdiff2", decode_packed_video},
+    {"vabsdiff4", decode_packed_video},
+    {"vmin2", decode_packed_video},
+    {"vmin4", decode_packed_video},
+    {"vmax2", decode_packed_video},
+    {"vmax4", decode_packed_video},
+    {"vavrg2", decode_packed_video},
+    {"vavrg4", decode_packed_video},
+    {"vset2", decode_packed_video},
+    {"vset4", decode_packed_video},
+});
+
+}  // namespace
+
+Opcodes integer_opcodes() {
+    return opcodes;
+}
+
+}  // namespace warpbook::emu
