@@ -1,0 +1,38 @@
+# Each .cu file here is a program of small cases, and findings_test runs them on the emulator.
+
+set(programs_folder "${CMAKE_CURRENT_BINARY_DIR}/programs")
+
+add_executable(findings_test expectations.cpp findings_test.cpp)
+target_compile_definitions(findings_test PRIVATE
+    SOURCES="${CMAKE_CURRENT_SOURCE_DIR}"
+    PROGRAMS="${programs_folder}"
+    EMULATOR="$<TARGET_FILE:warpbook_emulator>")
+target_compile_options(findings_test PRIVATE -O0)
+target_link_libraries(findings_test PRIVATE warpbook_cli GTest::gtest)
+add_dependencies(findings_test warpbook_emulator)
+
+# PTX alone saves the assembler's time, and lets bad_input.cu hold instructions that it would refuse.
+# C++17 saves a quarter of the rest, which goes mostly on standard headers.
+function(add_findings_program name source)
+    set(target findings_${name})
+    add_executable(${target} "${source}")
+    set_target_properties(${target} PROPERTIES
+        CUDA_ARCHITECTURES 80-virtual
+        CUDA_STANDARD 17
+        OUTPUT_NAME ${name}
+        RUNTIME_OUTPUT_DIRECTORY "${programs_folder}")
+    target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tools")
+    target_compile_options(${target} PRIVATE
+        ${ARGN} -no-compress -Xcompiler=-g1,-fno-optimize-sibling-calls)
+    target_link_libraries(${target} PRIVATE warpbook_warnings CUDA::cudart ${CMAKE_DL_LIBS})
+    add_dependencies(findings_test ${target})
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cu)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_findings_program(${name} "${source}" -lineinfo)
+    add_findings_program(${name}_debug "${source}" -G -Xcompiler=-O0)
+    add_test(NAME findings.${name} COMMAND findings_test "--gtest_filter=${name}.*" --gtest_brief=1)
+    set_tests_properties(findings.${name} PROPERTIES LABELS emulator TIMEOUT 300)
+endforeach()
