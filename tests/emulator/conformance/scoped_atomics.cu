@@ -34,11 +34,17 @@ __global__ void every_operation(Word* out) {
 // Neighbouring narrow cells share a word, which the library updates as a whole.
 template <typename T>
 __global__ void neighbours(Word* out) {
-    OnDevice<T>(reinterpret_cast<T*>(out)[threadIdx.x % 8]).fetch_add(threadIdx.x % 5);
+    const unsigned cell = threadIdx.x % 8;
+    if constexpr (sizeof(T) >= 4 || CUDART_VERSION >= 13000) {
+        OnDevice<T>(reinterpret_cast<T*>(out)[cell]).fetch_add(threadIdx.x % 5);
+    } else {  // CUDA 12.0 has no atomic_ref this narrow.
+        atomicAdd(out + cell * sizeof(T) / 8, Word{threadIdx.x % 5} << cell * sizeof(T) % 8 * 8);
+    }
 }
 
-__global__ void message_passing(Word* out, unsigned* flag) {
-    OnDevice<unsigned> ready(*flag);
+__device__ cuda::atomic<unsigned, cuda::thread_scope_device> ready;
+
+__global__ void message_passing(Word* out) {
     if (blockIdx.x == gridDim.x - 1) {
         out[thread_number()] = scramble(threadIdx.x);
         __syncthreads();
@@ -107,7 +113,7 @@ int main() {
     run("neighbouring shorts", neighbours<unsigned short>, {2, 64});
     run("floats", neighbours<float>, {2, 64});
     run("doubles", neighbours<double>, {2, 64});
-    run_with_counters("message passing", message_passing, {3, 48});
+    run("message passing", message_passing, {3, 48});
     run_with_counters("chain with fences", chain_with_fences, {12, 1});
     run_with_counters("ticket lock", ticket_lock, {2, 40});
     run("semaphore", semaphore, {2, 36});
