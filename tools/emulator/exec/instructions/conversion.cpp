@@ -63,9 +63,10 @@ uint32_t narrow_two(float upper, float lower) {
     return narrow(upper) << 16U | narrow(lower);
 }
 
+/// The card takes one step down from an infinity, and from a NaN as well.
 uint32_t float_to_finite_tf32(float a) {
     const uint32_t bits = float_to_tf32(a);
-    return (bits & ~float_sign) == float_infinity ? bits - 0x2000U : bits;
+    return (bits & ~float_sign) >= float_infinity ? bits - 0x2000U : bits;
 }
 
 /// The instruction's immediate is the width of the packed values.
@@ -118,6 +119,7 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {"cvt.rzi.f32.f32", on_all_lanes<integral<Rounding::toward_zero>>},
     {"cvt.rmi.f32.f32", on_all_lanes<integral<Rounding::down>>},
     {"cvt.rpi.f32.f32", on_all_lanes<integral<Rounding::up>>},
+    {"cvt.f32.f32", on_all_lanes<cast<uint32_t>>},
     {"cvt.sat.f32.f32", on_all_lanes<flush_and_clamp>},
     {"cvt.ftz.sat.f32.f32", on_all_lanes<flush_and_clamp>},
     {"cvt.f32.f16", on_all_lanes<widen_half>},

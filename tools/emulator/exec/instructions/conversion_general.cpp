@@ -34,7 +34,7 @@ public:
         const FloatFormat format = format_of(from_);
         double value = format.value_of(flushes(from_) ? format.flushed(bits) : bits);
         if (std::isnan(value)) {
-            return from_nan(bits);
+            return from_nan(flushes(from_) ? format.nan() : bits);
         }
         if (instruction_.mode<bool>(makes_integral)) {
             value = round_to_integer(value, rounding_);
@@ -45,8 +45,9 @@ public:
     }
 
 private:
+    /// On its way to a half, the card flushes nothing.
     [[nodiscard]] bool flushes(Type type) const {
-        return type == Type::f32 && instruction_.mode<bool>(flush_mode);
+        return type == Type::f32 && to_ != Type::f16 && instruction_.mode<bool>(flush_mode);
     }
 
     [[nodiscard]] uint64_t to_integer(__int128_t value, bool saturates) const {
@@ -74,7 +75,11 @@ private:
             value = std::clamp(value, -largest, largest);
         }
         const uint64_t bits = format.bits_of(value, rounding_);
-        return in_register(flushes(to_) ? format.flushed(bits) : bits);
+        // Doubling shows whether it would be too small if exponents had no limit.
+        const bool is_flushed =
+            flushes(to_) &&
+            format.bits_of(2 * value, rounding_) % format.sign() < 2 * format.smallest_normal();
+        return in_register(is_flushed ? bits & format.sign() : bits);
     }
 
     /// A tf32 lies in the upper bits, where a float has them.

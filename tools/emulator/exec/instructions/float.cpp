@@ -33,19 +33,10 @@ float multiply_add(float a, float b, float c) {
 [[gnu::always_inline]] inline float multiply_add_in_modes(const Instruction& instruction, float a,
                                                           float b, float c) {
     const FloatModes modes{instruction};
-    a = modes.input(a);
-    b = modes.input(b);
-    c = modes.input(c);
-    const float nearest = std::fma(a, b, c);
-    // Terms that cancel give -0 when rounding down.
-    const std::uint32_t sign_of_zero =
-        (std::bit_cast<std::uint32_t>(a * b) | std::bit_cast<std::uint32_t>(c)) & float_sign &
-        modes.rounds_down;
-    const float directed = Enclosed::multiply_add(a, b, c).directed(modes);
-    const bool cancels = static_cast<double>(a) * b == -static_cast<double>(c);
-    const float with_sign = std::bit_cast<float>(std::bit_cast<std::uint32_t>(directed) |
-                                                 (cancels ? sign_of_zero : 0U));
-    return modes.output(FloatModes::choose(modes.rounds_to_nearest, nearest, with_sign));
+    // Terms that cancel give -0 when rounding down, as their opposites give +0 otherwise.
+    const float sign = FloatModes::choose(modes.rounds_down, -1, 1);
+    return modes.result(
+        sign * odd_multiply_add(sign * modes.input(a), modes.input(b), sign * modes.input(c)));
 }
 
 float add_in_modes(const Instruction& instruction, float a, float b) {
@@ -60,19 +51,14 @@ float multiply_in_modes(const Instruction& instruction, float a, float b) {
     return multiply_add_in_modes(instruction, a, b, std::copysign(0.0F, a * b));
 }
 
-/// For a quotient or a root of floats. As a double it is never so near a float as to mislead.
-[[gnu::always_inline]] inline float rounded(const FloatModes& modes, double value) {
-    return modes.output(FloatModes::choose(modes.rounds_to_nearest, static_cast<float>(value),
-                                           Enclosed{value}.directed(modes)));
-}
-
 float quotient(float a, float b) {
     return with_card_nan(a / b);
 }
 
+/// As a double, a quotient or a root of floats is never so near a float as to mislead.
 float quotient_in_modes(const Instruction& instruction, float a, float b) {
     const FloatModes modes{instruction};
-    return rounded(modes, static_cast<double>(modes.input(a)) / modes.input(b));
+    return modes.result(static_cast<double>(modes.input(a)) / modes.input(b));
 }
 
 /// The card multiplies by a reciprocal, which is zero for a huge divisor.
@@ -84,12 +70,12 @@ float quick_quotient(const Instruction& instruction, float a, float b) {
 
 float reciprocal(const Instruction& instruction, float a) {
     const FloatModes modes{instruction};
-    return rounded(modes, 1.0 / modes.input(a));
+    return modes.result(1.0 / modes.input(a));
 }
 
 float root(const Instruction& instruction, float a) {
     const FloatModes modes{instruction};
-    return rounded(modes, std::sqrt(static_cast<double>(modes.input(a))));
+    return modes.result(std::sqrt(static_cast<double>(modes.input(a))));
 }
 
 // The approximate instructions. These are within the card's bounds, but not equal to its results.

@@ -17,8 +17,7 @@ constexpr uint64_t quiet_bit = uint64_t{1} << 51U;
 constexpr uint64_t invalid_result = 0xfff8'0000'0000'0000;
 
 /// Puts the card's NaN for the host's: the first among the inputs, or else its own.
-[[gnu::always_inline]] inline double with_nan_of(double result, double first, double second = 0,
-                                                 double third = 0) {
+double with_nan_of(double result, double first, double second = 0, double third = 0) {
     auto nan = std::bit_cast<double>(invalid_result);
     nan = std::isnan(third) ? third : nan;
     nan = std::isnan(second) ? second : nan;

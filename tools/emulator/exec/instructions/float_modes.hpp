@@ -48,6 +48,35 @@ inline float flushed(float value, float limit = 0x1p-126F) {
     return std::abs(value) < limit ? std::copysign(0.0F, value) : value;
 }
 
+/// `a * b + c`, rounded to odd: an inexact result has its last bit set. Rounding that again to a
+/// narrower format is as good as rounding once.
+inline double odd_multiply_add(float a, float b, float c) {
+    // The product is exact, and Knuth's two-sum finds the error of the sum.
+    const double product = static_cast<double>(a) * b;
+    const double sum = product + c;
+    const double part_of_c = sum - product;
+    const double excess =
+        ((product - (sum - part_of_c)) + (c - part_of_c)) * std::copysign(1.0, sum);
+    const std::uint64_t inward = excess < 0 ? 1 : 0;
+    const std::uint64_t outward = excess > 0 ? 1 : 0;
+    return std::bit_cast<double>((std::bit_cast<std::uint64_t>(sum) - inward) | inward | outward);
+}
+
+/// A double, rounded toward zero.
+struct Truncated {
+    explicit Truncated(double value) {
+        const auto nearest = static_cast<float>(value);
+        const std::uint32_t went_outward = std::abs(nearest) > std::abs(value) ? 1 : 0;
+        bits = std::bit_cast<std::uint32_t>(nearest) - went_outward;
+        is_inexact = went_outward | (std::abs(nearest) < std::abs(value) ? 1U : 0U);
+    }
+
+    [[nodiscard]] float odd() const { return std::bit_cast<float>(bits | is_inexact); }
+
+    std::uint32_t bits;
+    std::uint32_t is_inexact;
+};
+
 /// An instruction's modifiers as plain numbers, so that applying them takes no branch.
 struct FloatModes {
     explicit FloatModes(const Instruction& instruction, float smallest_normal = 0x1p-126F)
@@ -75,49 +104,27 @@ struct FloatModes {
 
     [[nodiscard]] float output(float value) const { return clamped(input(value)); }
 
+    /// Rounds, and applies every modifier. `value` must be exact, or as good.
+    [[nodiscard]] float result(double value) const {
+        const Truncated inner{value};
+        const std::uint32_t is_negative = mask((inner.bits & float_sign) != 0);
+        const std::uint32_t goes_outward = (rounds_down & is_negative) | (rounds_up & ~is_negative);
+        const float rounded =
+            choose(rounds_to_nearest, static_cast<float>(value),
+                   std::bit_cast<float>(inner.bits + (inner.is_inexact & goes_outward)));
+        // The card flushes what would be too small if exponents had no limit, even if it rounds to
+        // the smallest normal here.
+        const double margin = 0x1p-24 - 0x1p-53 - (rounds_to_nearest & 1U) * (0x1p-25 - 0x1p-53);
+        const std::uint32_t is_tiny = mask(std::abs(value) < flush_limit * (1 - margin));
+        return output(choose(is_tiny, std::copysign(0.0F, rounded), rounded));
+    }
+
     std::uint32_t rounds_to_nearest;
     std::uint32_t rounds_down;
     std::uint32_t rounds_up;
     std::uint32_t clamps_to_unit;
     std::uint32_t clamps_below;
     float flush_limit;
-};
-
-/// An exact result, known by the two floats that enclose it.
-class Enclosed {
-public:
-    /// The result is `value + error`, where `error` is too small to change `value`.
-    explicit Enclosed(double value, double error = 0) {
-        const auto near = static_cast<float>(value);
-        const double excess = ((value - near) + error) * std::copysign(1.0, value);
-        const std::uint32_t inward = excess < 0 ? 1 : 0;
-        is_inexact_ = inward | (excess > 0 ? 1U : 0U);
-        inner_ = std::bit_cast<std::uint32_t>(near) - inward;
-    }
-
-    /// `a * b + c`. The product is exact as a double, and Knuth's two-sum finds the sum's error.
-    static Enclosed multiply_add(float a, float b, float c) {
-        const double product = static_cast<double>(a) * b;
-        const double sum = product + c;
-        const double part_of_c = sum - product;
-        return Enclosed{sum, (product - (sum - part_of_c)) + (c - part_of_c)};
-    }
-
-    /// For every rounding but that to nearest.
-    [[nodiscard]] float directed(const FloatModes& modes) const {
-        const std::uint32_t is_negative = FloatModes::mask((inner_ & float_sign) != 0);
-        const std::uint32_t outward =
-            (modes.rounds_down & is_negative) | (modes.rounds_up & ~is_negative);
-        return std::bit_cast<float>(inner_ + (is_inexact_ & outward));
-    }
-
-    /// The one whose last bit is set. Rounding that to a narrower format is as good as rounding
-    /// once.
-    [[nodiscard]] float odd() const { return std::bit_cast<float>(inner_ | is_inexact_); }
-
-private:
-    std::uint32_t inner_;  ///< The bits of the one nearer to zero.
-    std::uint32_t is_inexact_;
 };
 
 /// Slots for `min` and `max`.
@@ -131,7 +138,7 @@ inline void take_extreme_modes(Decoding& decoding) {
 }
 
 /// The lesser or the greater, where -0 is less than +0 and a number beats a NaN.
-[[gnu::always_inline]] inline float extreme(const Instruction& instruction, float a, float b) {
+inline float extreme(const Instruction& instruction, float a, float b) {
     using std::bit_cast, std::uint32_t;
     const uint32_t mixed_sign = instruction.mode<uint32_t>(mixes_signs) << 31U;
     const uint32_t x = bit_cast<uint32_t>(a) & ~mixed_sign;

@@ -13,8 +13,7 @@ namespace {
 using ptx::Type;
 using std::uint32_t;
 
-/// Three families of modes are in use here, so these two come last.
-enum Mode : std::uint8_t { is_bfloat16 = 6, element_count };
+enum Mode : std::uint8_t { is_bfloat16 = mixes_signs + 1, element_count };
 
 using Floats = Lanes<float>;
 using Inputs = std::array<Floats, 3>;
@@ -22,8 +21,10 @@ using Inputs = std::array<Floats, 3>;
 /// The work on one element of every lane. It leaves its results in place of the first input.
 using Operation = void (*)(const Instruction&, Inputs&);
 
+/// `.ftz` spares a result that is within half a digit of the smallest normal.
 FloatModes modes_of(const Instruction& instruction) {
-    return FloatModes{instruction, instruction.mode<bool>(is_bfloat16) ? 0x1p-126F : 0x1p-14F};
+    return FloatModes{instruction,
+                      instruction.mode<bool>(is_bfloat16) ? 0x1.ffp-127F : 0x1.ffep-15F};
 }
 
 void widen(const Instruction& instruction, const Plane& __restrict bits, unsigned shift,
@@ -68,16 +69,18 @@ void run_elements(Step& step, Operation operation) {
     step.write(0, result);
 }
 
-/// `function` gets the instruction, the inputs and a lane.
+template <auto function>
+[[gnu::flatten]] void on_each_lane(const Instruction& instruction, Inputs& values) {
+    Floats results;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+        results[lane] = function(instruction, values, lane);
+    }
+    values[0] = results;
+}
+
 template <auto function>
 void on_elements(Step& step) {
-    run_elements(step, [](const Instruction& instruction, Inputs& values) {
-        Floats results;
-        for (unsigned lane = 0; lane < warp_size; ++lane) {
-            results[lane] = function(instruction, values, lane);
-        }
-        values[0] = results;
-    });
+    run_elements(step, on_each_lane<function>);
 }
 
 // A float has over twice the digits, so a sum or a product may be rounded to it first.
@@ -95,7 +98,7 @@ float multiply(const Instruction& /*unused*/, const Inputs& in, unsigned lane) {
 }
 
 float multiply_add(const Instruction& /*unused*/, const Inputs& in, unsigned lane) {
-    return Enclosed::multiply_add(in[0][lane], in[1][lane], in[2][lane]).odd();
+    return Truncated{odd_multiply_add(in[0][lane], in[1][lane], in[2][lane])}.odd();
 }
 
 float absolute(const Instruction& /*unused*/, const Inputs& in, unsigned lane) {

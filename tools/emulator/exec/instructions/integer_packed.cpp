@@ -26,7 +26,6 @@ enum class Operation : std::uint8_t {
     compare,
     shift_left,
     shift_right,
-    none,
 };
 
 enum class Limit : std::uint8_t { none, to_unsigned, to_signed, not_negative };
@@ -66,10 +65,8 @@ int64_t operate(Operation operation, int64_t a, int64_t b, unsigned how) {
         case Operation::shift_left:  // The intermediate result has 34 bits.
             return static_cast<int64_t>(
                 integer_value(static_cast<std::uint64_t>(a) << count, 34, true));
-        case Operation::shift_right:
-            return a >> count;
         default:
-            return a;
+            return a >> count;
     }
 }
 
@@ -149,7 +146,9 @@ void decode_video(Decoding& decoding, Operation operation, unsigned width) {
     instruction.set_mode(c_has_sign, is_signed);
     instruction.set_mode(part_width, width);
     instruction.set_mode(operation_mode, operation);
-    if (decoding.take("sat")) {
+    // For a whole unsigned word, the card's clamps differ from those that PTX describes.
+    const bool may_clamp = is_signed || width < 32;
+    if (may_clamp && decoding.take("sat")) {
         instruction.set_mode(limit_mode, is_signed ? Limit::to_signed : Limit::to_unsigned);
     }
     if (operation == Operation::compare) {
@@ -160,7 +159,8 @@ void decode_video(Decoding& decoding, Operation operation, unsigned width) {
     // Today's cards have hardware for one of these, and build the others from simple instructions.
     instruction.cost = operation == Operation::distance && width == 8 ? 1 : width == 32 ? 3 : 8;
 
-    if (const auto second = decoding.take_one_of({"add", "min", "max"})) {
+    if (const auto second = may_clamp ? decoding.take_one_of({"add", "min", "max"})
+                                      : decoding.take_one_of({"add"})) {
         constexpr std::array operations{Operation::add, Operation::min, Operation::max};
         instruction.set_mode(second_operation, operations.at(*second));
         decoding.bind(on_active_lanes<fold_parts>, Type::b32, {Type::b32, Type::b32, Type::b32});

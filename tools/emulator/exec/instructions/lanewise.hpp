@@ -50,7 +50,7 @@ void run(Step& step, Returned (* /*signature*/)(const Instruction&, Inputs...)) 
 
 /// For a cheap function without branches. It runs on all lanes, so it must accept any bits.
 template <auto function>
-void on_all_lanes(Step& step) {
+[[gnu::flatten]] void on_all_lanes(Step& step) {
     detail::run<function, false>(step, function);
 }
 
