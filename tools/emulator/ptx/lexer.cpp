@@ -17,6 +17,14 @@ bool is_in_word(char letter) {
            is_digit(letter) || letter == '_' || letter == '$';
 }
 
+/// As at the `-` of `2.5e-3`, but not at that of `0x1e-3`.
+bool is_at_sign_of_exponent(std::string_view text, std::size_t place) {
+    const std::size_t letter = text.find_first_not_of("0123456789.");
+    return letter > 0 && letter == place - 1 && place < text.size() &&
+           (text[letter] == 'e' || text[letter] == 'E') &&
+           (text[place] == '-' || text[place] == '+');
+}
+
 template <typename T, typename... Base>
 bool read_whole(std::string_view text, T& value, Base... base) {
     const auto [end, error] =
@@ -186,6 +194,9 @@ void Lexer::scan() {
     } else if (is_in_word(first) || first == '%') {
         kind = is_digit(first) ? Token::Kind::number : Token::Kind::word;
         end = end_of_word(end, true);
+        if (is_at_sign_of_exponent(text_.substr(start), end - start)) {
+            end = end_of_word(end + 1, false);
+        }
     }
     token_ = {kind, text_.substr(start, end - start)};
     position_ = kind == Token::Kind::string ? end + 1 : end;
