@@ -1,0 +1,153 @@
+// What a device says about itself, as a struct and as attributes. Whatever is not set here is 0: a
+// feature that the device lacks.
+
+#include <fmt/format.h>
+
+#include <climits>
+#include <map>
+
+#include "emulator/runtime/api_call.hpp"
+
+using namespace warpbook::emu;
+using namespace warpbook::emu::runtime;
+
+namespace {
+
+class Description {
+public:
+    Description(Runtime& runtime, int device);
+
+    cudaDeviceProp fields{};
+    std::map<cudaDeviceAttr, int> attributes;
+
+private:
+    template <typename Field>
+    void set(cudaDeviceAttr attribute, Field& field, std::size_t value) {
+        field = static_cast<Field>(value);
+        attributes[attribute] = static_cast<int>(value);
+    }
+
+    void describe_limits();
+    void describe_features();
+    void describe_textures();
+};
+
+Description::Description(Runtime& runtime, int device) {
+    runtime.device(device);
+    const auto number = static_cast<std::size_t>(device);
+    const auto architecture = static_cast<std::size_t>(runtime.architecture);
+    fmt::format_to(fields.name, "Warpbook emulator");
+    fields.uuid.bytes[0] = static_cast<char>(device + 1);
+    fields.totalGlobalMem = card::memory_bytes;
+    set(cudaDevAttrPciBusId, fields.pciBusID, number + 1);
+    set(cudaDevAttrComputeCapabilityMajor, fields.major, architecture / 10);
+    set(cudaDevAttrComputeCapabilityMinor, fields.minor, architecture % 10);
+    describe_limits();
+    describe_features();
+    describe_textures();
+
+    // CUDA 13 has these as attributes only.
+    attributes[cudaDevAttrClockRate] = card::clock_khz;
+    attributes[cudaDevAttrMemoryClockRate] = card::clock_khz;
+    attributes[cudaDevAttrGpuOverlap] = 1;
+    attributes[cudaDevAttrSingleToDoublePrecisionPerfRatio] = 2;
+    attributes[cudaDevAttrMaxTexture1DLinearWidth] = 1 << 28;
+#if CUDART_VERSION < 13000
+    fields.clockRate = attributes[cudaDevAttrClockRate];
+    fields.memoryClockRate = attributes[cudaDevAttrMemoryClockRate];
+    fields.deviceOverlap = attributes[cudaDevAttrGpuOverlap];
+    fields.singleToDoublePrecisionPerfRatio =
+        attributes[cudaDevAttrSingleToDoublePrecisionPerfRatio];
+    fields.maxTexture1DLinear = attributes[cudaDevAttrMaxTexture1DLinearWidth];
+#endif
+}
+
+void Description::describe_limits() {
+    set(cudaDevAttrMaxThreadsPerBlock, fields.maxThreadsPerBlock, card::threads_per_block);
+    set(cudaDevAttrMaxBlockDimX, fields.maxThreadsDim[0], card::threads_per_block);
+    set(cudaDevAttrMaxBlockDimY, fields.maxThreadsDim[1], card::threads_per_block);
+    set(cudaDevAttrMaxBlockDimZ, fields.maxThreadsDim[2], 64);
+    set(cudaDevAttrMaxGridDimX, fields.maxGridSize[0], INT_MAX);
+    set(cudaDevAttrMaxGridDimY, fields.maxGridSize[1], 65535);
+    set(cudaDevAttrMaxGridDimZ, fields.maxGridSize[2], 65535);
+    set(cudaDevAttrWarpSize, fields.warpSize, 32);
+    set(cudaDevAttrMultiProcessorCount, fields.multiProcessorCount, card::multiprocessors);
+    set(cudaDevAttrMaxThreadsPerMultiProcessor, fields.maxThreadsPerMultiProcessor,
+        card::threads_per_multiprocessor);
+    set(cudaDevAttrMaxBlocksPerMultiprocessor, fields.maxBlocksPerMultiProcessor,
+        card::blocks_per_multiprocessor);
+    set(cudaDevAttrMaxRegistersPerBlock, fields.regsPerBlock, 65536);
+    set(cudaDevAttrMaxRegistersPerMultiprocessor, fields.regsPerMultiprocessor, 65536);
+    set(cudaDevAttrMaxSharedMemoryPerBlock, fields.sharedMemPerBlock, card::shared_bytes_per_block);
+    set(cudaDevAttrMaxSharedMemoryPerBlockOptin, fields.sharedMemPerBlockOptin,
+        card::shared_bytes_per_block_opt_in);
+    set(cudaDevAttrMaxSharedMemoryPerMultiprocessor, fields.sharedMemPerMultiprocessor,
+        card::shared_bytes_per_multiprocessor);
+    set(cudaDevAttrReservedSharedMemoryPerBlock, fields.reservedSharedMemPerBlock,
+        card::reserved_shared_bytes_per_block);
+    set(cudaDevAttrTotalConstantMemory, fields.totalConstMem, 65536);
+    set(cudaDevAttrMaxPitch, fields.memPitch, INT_MAX);
+    set(cudaDevAttrGlobalMemoryBusWidth, fields.memoryBusWidth, 384);
+    set(cudaDevAttrL2CacheSize, fields.l2CacheSize, 4 << 20);
+    set(cudaDevAttrMaxPersistingL2CacheSize, fields.persistingL2CacheMaxSize, 3 << 20);
+    set(cudaDevAttrMaxAccessPolicyWindowSize, fields.accessPolicyMaxWindowSize, (128 << 20) - 4096);
+    set(cudaDevAttrAsyncEngineCount, fields.asyncEngineCount, 2);
+}
+
+void Description::describe_features() {
+    set(cudaDevAttrCanMapHostMemory, fields.canMapHostMemory, 1);
+    set(cudaDevAttrConcurrentKernels, fields.concurrentKernels, 1);
+    set(cudaDevAttrUnifiedAddressing, fields.unifiedAddressing, 1);
+    set(cudaDevAttrStreamPrioritiesSupported, fields.streamPrioritiesSupported, 1);
+    set(cudaDevAttrGlobalL1CacheSupported, fields.globalL1CacheSupported, 1);
+    set(cudaDevAttrLocalL1CacheSupported, fields.localL1CacheSupported, 1);
+    set(cudaDevAttrManagedMemory, fields.managedMemory, 1);
+    set(cudaDevAttrConcurrentManagedAccess, fields.concurrentManagedAccess, 1);
+    set(cudaDevAttrComputePreemptionSupported, fields.computePreemptionSupported, 1);
+    set(cudaDevAttrCanUseHostPointerForRegisteredMem, fields.canUseHostPointerForRegisteredMem, 1);
+    set(cudaDevAttrCooperativeLaunch, fields.cooperativeLaunch, 1);
+    set(cudaDevAttrHostRegisterSupported, fields.hostRegisterSupported, 1);
+    set(cudaDevAttrMemoryPoolsSupported, fields.memoryPoolsSupported, 1);
+}
+
+void Description::describe_textures() {
+    set(cudaDevAttrTextureAlignment, fields.textureAlignment, 512);
+    set(cudaDevAttrTexturePitchAlignment, fields.texturePitchAlignment, 32);
+    set(cudaDevAttrSurfaceAlignment, fields.surfaceAlignment, 512);
+    set(cudaDevAttrMaxTexture1DWidth, fields.maxTexture1D, 131072);
+    set(cudaDevAttrMaxTexture2DWidth, fields.maxTexture2D[0], 131072);
+    set(cudaDevAttrMaxTexture2DHeight, fields.maxTexture2D[1], 65536);
+    set(cudaDevAttrMaxTexture3DWidth, fields.maxTexture3D[0], 16384);
+    set(cudaDevAttrMaxTexture3DHeight, fields.maxTexture3D[1], 16384);
+    set(cudaDevAttrMaxTexture3DDepth, fields.maxTexture3D[2], 16384);
+    set(cudaDevAttrMaxTexture2DLinearWidth, fields.maxTexture2DLinear[0], 131072);
+    set(cudaDevAttrMaxTexture2DLinearHeight, fields.maxTexture2DLinear[1], 65000);
+    set(cudaDevAttrMaxTexture2DLinearPitch, fields.maxTexture2DLinear[2], 2097120);
+    set(cudaDevAttrMaxTexture1DLayeredWidth, fields.maxTexture1DLayered[0], 32768);
+    set(cudaDevAttrMaxTexture1DLayeredLayers, fields.maxTexture1DLayered[1], 2048);
+    set(cudaDevAttrMaxTexture2DLayeredWidth, fields.maxTexture2DLayered[0], 32768);
+    set(cudaDevAttrMaxTexture2DLayeredHeight, fields.maxTexture2DLayered[1], 32768);
+    set(cudaDevAttrMaxTexture2DLayeredLayers, fields.maxTexture2DLayered[2], 2048);
+    set(cudaDevAttrMaxSurface1DWidth, fields.maxSurface1D, 32768);
+    set(cudaDevAttrMaxSurface2DWidth, fields.maxSurface2D[0], 131072);
+    set(cudaDevAttrMaxSurface2DHeight, fields.maxSurface2D[1], 65536);
+    set(cudaDevAttrMaxSurface3DWidth, fields.maxSurface3D[0], 16384);
+    set(cudaDevAttrMaxSurface3DHeight, fields.maxSurface3D[1], 16384);
+    set(cudaDevAttrMaxSurface3DDepth, fields.maxSurface3D[2], 16384);
+}
+
+}  // namespace
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+    return harmless_call("cudaGetDeviceProperties", [&](Runtime& runtime) {
+        required(properties) = Description(runtime, device).fields;
+    });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+    return harmless_call(__func__, [&](Runtime& runtime) {
+        Description description(runtime, device);
+        require(attribute > 0 && attribute < cudaDevAttrMax);
+        required(value) = description.attributes[attribute];
+    });
+}

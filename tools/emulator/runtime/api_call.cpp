@@ -1,0 +1,96 @@
+#include "emulator/runtime/api_call.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <exception>
+#include <new>
+
+#include "emulator/runtime/findings/host_faults.hpp"
+
+namespace warpbook::emu::runtime {
+namespace {
+
+enum class CallKind : std::uint8_t { work, harmless, bookkeeping };
+
+void admit(Runtime& runtime, CallKind kind) {
+    if (kind == CallKind::bookkeeping) {
+        return;
+    }
+    watch_for_host_faults();
+    ++runtime.tally.api_calls;
+    runtime.timeline.spend(host_price::call);
+    if (kind == CallKind::work) {
+        if (this_thread().is_in_host_function) {
+            fail_as_misuse(cudaErrorNotPermitted, "was called from a stream's host function.",
+                           "A host function must make no CUDA call. Let it signal another thread.");
+        }
+        const cudaError_t sticky = runtime.current_device().sticky_error;
+        require(sticky == cudaSuccess, sticky);
+    }
+}
+
+Failure attempt(Runtime& runtime, CallBody body, CallKind kind) {
+    try {
+        admit(runtime, kind);
+        body(runtime);
+        return {cudaSuccess, {}};
+    } catch (Failure& failure) {
+        return std::move(failure);
+    } catch (const std::bad_alloc&) {
+        return {cudaErrorMemoryAllocation, {}};
+    } catch (const std::exception& error) {
+        return {cudaErrorNotSupported,
+                unsupported_finding(fmt::format("this program's device code ({})", error.what()))};
+    }
+}
+
+void tell_of(Runtime& runtime, Finding finding) {
+    const Site chevrons = this_thread().chevron_site;
+    const Site site = chevrons != nullptr ? chevrons : current_site();
+    if (finding.kind == "unsupported") {
+        runtime.log.report(std::move(finding), site);
+    } else {
+        runtime.unread_errors.add(std::move(finding), site, chevrons == nullptr);
+    }
+}
+
+cudaError_t make_call(const char* name, CallBody body, CallKind kind) {
+    Runtime& runtime = the_runtime();
+    HostThread& thread = this_thread();
+    if (thread.holds_lock) {
+        body(runtime);
+        return cudaSuccess;
+    }
+    const int programs_errno = errno;
+    const std::lock_guard held(runtime.lock);
+    thread.call = name;
+    Failure outcome = attempt(runtime, body, kind);
+    if (!outcome.finding.kind.empty()) {
+        tell_of(runtime, std::move(outcome.finding));
+    }
+    if (outcome.code != cudaSuccess && outcome.code != cudaErrorNotReady) {
+        thread.last_error = outcome.code;
+    }
+    if (kind != CallKind::bookkeeping) {
+        runtime.tidy_up();
+    }
+    errno = programs_errno;
+    return outcome.code;
+}
+
+}  // namespace
+
+cudaError_t api_call(const char* name, CallBody body) {
+    return make_call(name, body, CallKind::work);
+}
+
+cudaError_t harmless_call(const char* name, CallBody body) {
+    return make_call(name, body, CallKind::harmless);
+}
+
+cudaError_t bookkeeping_call(const char* name, CallBody body) {
+    return make_call(name, body, CallKind::bookkeeping);
+}
+
+}  // namespace warpbook::emu::runtime

@@ -1,0 +1,36 @@
+/// @file
+/// What every entry point does around its own work: it takes the lock, counts the call, and turns
+/// a Failure into an error code, the thread's last error and perhaps a finding.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "emulator/runtime/runtime.hpp"
+
+namespace warpbook::emu::runtime {
+
+/// Refers to a lambda without copying it, so that `api_call` is compiled only once.
+class CallBody {
+public:
+    template <typename Body>
+    CallBody(const Body& body)  // NOLINT(google-explicit-constructor)
+        : body_(&body), run_([](const void* erased, Runtime& runtime) {
+              (*static_cast<const Body*>(erased))(runtime);
+          }) {}
+
+    void operator()(Runtime& runtime) const { run_(body_, runtime); }
+
+private:
+    const void* body_;
+    void (*run_)(const void*, Runtime&);
+};
+
+/// Pass `__func__` as the name. A call from within another is only run: its failure is the outer
+/// call's failure.
+cudaError_t api_call(const char* name, CallBody body);
+/// For a question that has an answer even after a kernel has faulted.
+cudaError_t harmless_call(const char* name, CallBody body);
+/// For a call that nvcc's code makes, or one about errors. It costs nothing and is not counted.
+cudaError_t bookkeeping_call(const char* name, CallBody body);
+
+}  // namespace warpbook::emu::runtime

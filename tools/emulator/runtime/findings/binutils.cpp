@@ -1,0 +1,154 @@
+#include "emulator/runtime/findings/binutils.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <string_view>
+
+namespace warpbook::emu::runtime {
+namespace {
+
+std::vector<std::string> split_lines(std::string_view text) {
+    std::vector<std::string> lines;
+    for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
+        lines.emplace_back(text.substr(0, end));
+        text.remove_prefix(end + 1);
+    }
+    return lines;
+}
+
+/// The lines that a tool prints, or none if it cannot be started. It gets no environment, since
+/// ours would load the emulator into it.
+std::vector<std::string> run_tool(const char* built_with, std::vector<std::string> words) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+        return {};
+    }
+    std::vector<char*> arguments(words.size() + 1);
+    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+    std::array<char*, 1> environment{};
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    pid_t child = 0;
+    const char* tool = access(built_with, X_OK) == 0 ? built_with : arguments[0];
+    const bool has_started =
+        posix_spawnp(&child, tool, &actions, nullptr, arguments.data(), environment.data()) == 0;
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+
+    std::string output;
+    std::array<char, 4096> buffer{};
+    for (ssize_t got = 0; (got = read(ends[0], buffer.data(), buffer.size())) != 0;) {
+        if (got > 0) {
+            output.append(buffer.data(), static_cast<std::size_t>(got));
+        } else if (errno != EINTR) {
+            break;
+        }
+    }
+    close(ends[0]);
+    if (has_started) {
+        waitpid(child, nullptr, 0);
+    }
+    return split_lines(output);
+}
+
+/// Takes the operands of an x86 instruction that names the result's register. Does it overwrite
+/// that register without reading it?
+bool overwrites_result(std::string_view name, std::string_view operands) {
+    if (name.starts_with("xor")) {
+        return operands == "%eax,%eax";
+    }
+    const std::size_t first_mention = std::min(operands.find("%eax"), operands.find("%rax"));
+    const bool is_only_the_target = first_mention + 4 == operands.size();
+    return is_only_the_target && (name.starts_with("mov") || name == "lea" || name == "pop");
+}
+
+ResultUse follow_result(const std::string& binary, std::uintptr_t offset, int jumps_left) {
+    if (jumps_left < 0) {
+        return ResultUse::read;
+    }
+    ResultUse use = ResultUse::dropped;
+    for (const std::string& line :
+         run_tool(WARPBOOK_OBJDUMP, {"objdump", "-d", "--no-show-raw-insn",
+                                     fmt::format("--start-address={:#x}", offset),
+                                     fmt::format("--stop-address={:#x}", offset + 400), binary})) {
+        // An instruction looks like "  1a2b:\tmov    %eax,%ebx   # comment".
+        const std::size_t tab = line.find(":\t");
+        if (tab == std::string::npos) {
+            continue;
+        }
+        const std::string text = line.substr(tab + 2) + "  ";
+        const std::string name = text.substr(0, text.find(' '));
+        const std::size_t start = std::min(text.find_first_not_of(' ', name.size()), text.size());
+        const std::string operands = text.substr(start, text.find(' ', start) - start);
+        const auto mentions = [&](const char* word) { return text.find(word) != text.npos; };
+
+        if (mentions("nop") || operands == "%ax,%ax") {
+            continue;
+        }
+        if (name == "call") {
+            return use;
+        }
+        if (name == "ret") {
+            return ResultUse::returned;
+        }
+        if (mentions("%eax") || mentions("%rax") || mentions("%ax") || mentions("%al") ||
+            name == "cltq") {
+            return overwrites_result(name, operands) ? use : ResultUse::read;
+        }
+        if (name.starts_with('j')) {
+            const std::uintptr_t target = std::strtoull(operands.c_str(), nullptr, 16);
+            use = target == 0 ? ResultUse::read
+                              : std::max(use, follow_result(binary, target, --jumps_left));
+            if (name == "jmp" || use == ResultUse::read) {
+                return use;
+            }
+        }
+    }
+    return ResultUse::read;
+}
+
+}  // namespace
+
+std::vector<std::vector<SourceLine>> look_up_lines(const std::string& binary,
+                                                   const std::vector<std::uintptr_t>& offsets) {
+    std::vector<std::string> words{"addr2line", "--addresses", "--inlines", "-e", binary};
+    for (const std::uintptr_t offset : offsets) {
+        words.push_back(fmt::format("{:#x}", offset));
+    }
+    std::vector<std::vector<SourceLine>> lines;
+    for (const std::string& line : run_tool(WARPBOOK_ADDR2LINE, words)) {
+        const std::size_t colon = line.rfind(':');
+        if (colon == std::string::npos) {
+            lines.emplace_back();
+        } else if (!lines.empty()) {
+            const auto number = static_cast<int>(std::strtol(&line[colon + 1], nullptr, 10));
+            lines.back().push_back({line.substr(0, colon), number});
+        }
+    }
+    lines.resize(offsets.size());
+    return lines;
+}
+
+ResultUse find_result_use(const std::string& binary, std::uintptr_t return_offset) {
+#ifdef __x86_64__
+    constexpr bool knows_the_instructions = true;
+#else
+    constexpr bool knows_the_instructions = false;
+#endif
+    constexpr int most_jumps = 5;
+    return knows_the_instructions ? follow_result(binary, return_offset, most_jumps)
+                                  : ResultUse::read;
+}
+
+}  // namespace warpbook::emu::runtime

@@ -1,0 +1,27 @@
+/// @file
+/// Questions about the program's machine code, for addr2line and objdump. Each starts a process, so
+/// they are asked only when there is something to report.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "emulator/finding.hpp"
+
+namespace warpbook::emu::runtime {
+
+/// For each offset, its line and then the lines at which that was inlined.
+std::vector<std::vector<SourceLine>> look_up_lines(const std::string& binary,
+                                                   const std::vector<std::uintptr_t>& offsets);
+
+/// What the code after a call does with the call's result.
+enum class ResultUse : std::uint8_t {
+    dropped,
+    returned,  ///< It is still in its register when the function returns.
+    read,      ///< Also the answer wherever there is doubt.
+};
+
+ResultUse find_result_use(const std::string& binary, std::uintptr_t return_offset);
+
+}  // namespace warpbook::emu::runtime

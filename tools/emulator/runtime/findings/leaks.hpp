@@ -1,0 +1,36 @@
+/// @file
+/// Tells memory that piles up from memory that is merely kept.
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "emulator/runtime/allocations.hpp"
+#include "emulator/runtime/findings/log.hpp"
+
+namespace warpbook::emu::runtime {
+
+class Leaks {
+public:
+    Leaks(const Allocations& allocations, Log& log) : allocations_(allocations), log_(log) {}
+
+    void begin_call(const void* function);
+    /// Reports a line whose allocations from several calls of the function are all still live.
+    void end_call();
+    /// Reports a line that allocated again and again, each time abandoning the last allocation.
+    void report_at_exit();
+
+private:
+    struct Origin {
+        const void* function = nullptr;
+        std::uint64_t call = 0;
+    };
+
+    const Allocations& allocations_;
+    Log& log_;
+    Origin current_;
+    std::uint64_t last_serial_before_call_ = 0;
+    std::map<std::uint64_t, Origin> origins_;  ///< By the serial of the region.
+};
+
+}  // namespace warpbook::emu::runtime

@@ -1,0 +1,39 @@
+/// @file
+/// Where findings, launches and costs are told: the log file, or else standard error.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "emulator/finding.hpp"
+#include "emulator/inspector.hpp"
+#include "emulator/runtime/findings/host_stack.hpp"
+#include "emulator/runtime/model/timeline.hpp"
+#include "emulator/runtime/operation.hpp"
+
+namespace warpbook::emu::runtime {
+
+class Log {
+public:
+    Log();
+
+    /// A finding with no line gets the site's. Repeats are dropped.
+    void report(Finding finding, Site site);
+    [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
+
+    void write_launch(const Operation& operation, const Launch& launch, const Counters& counters);
+    void write_summary(const Costs& costs, const std::vector<Span>& timeline);
+
+    [[nodiscard]] bool has_file() const { return !path_.empty(); }
+
+private:
+    void append(std::string line);
+
+    std::string path_;
+    int file_ = -1;
+    std::vector<Finding> findings_;
+    std::set<std::string> told_;
+};
+
+}  // namespace warpbook::emu::runtime

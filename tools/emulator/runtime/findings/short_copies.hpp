@@ -1,0 +1,19 @@
+/// @file
+/// Spots a copy of n bytes where n elements were probably meant.
+#pragma once
+
+#include "emulator/runtime/allocations.hpp"
+#include "emulator/runtime/findings/log.hpp"
+
+namespace warpbook::emu::runtime {
+
+void record_copy(Allocations& allocations, const Copy& copy, Site site);
+
+/// Adds the likely cause to a finding about an unwritten value, if the kernel was given the target
+/// of a short copy.
+void blame_short_copy(Allocations& allocations, const Launch& launch, Finding& finding);
+
+/// Leaves a note if the allocation's only copy was short. For when no other copy can follow.
+void note_short_copies(Allocations& allocations, Allocation& allocation, Log& log);
+
+}  // namespace warpbook::emu::runtime

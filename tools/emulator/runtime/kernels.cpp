@@ -1,0 +1,212 @@
+#include "emulator/runtime/kernels.hpp"
+
+#include <cuda_runtime_api.h>
+#include <fmt/format.h>
+
+#include <cstring>
+#include <exception>
+
+#include "emulator/runtime/findings/short_copies.hpp"
+#include "emulator/runtime/runtime.hpp"
+
+namespace warpbook::emu::runtime {
+namespace {
+
+/// CUDA 13 gave up the separate code for a bad shape.
+constexpr cudaError_t bad_shape =
+    CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+
+[[noreturn]] void refuse(const Launch& launch, cudaError_t code, const std::string& reason,
+                         const char* advice) {
+    const std::string& name = launch.kernel->name;
+    throw Failure{code,
+                  {.kind = "launch",
+                   .message = fmt::format("The kernel {} never ran: {}.", name, reason),
+                   .advice = advice,
+                   .kernel = name}};
+}
+
+std::string describe_shape(const Dim3& shape) {
+    return fmt::format("{} x {} x {}", shape.x, shape.y, shape.z);
+}
+
+void check_shape(const Launch& launch, const LoadedKernel& loaded) {
+    const Dim3& grid = launch.grid;
+    const Dim3& block = launch.block;
+    if (std::min({grid.x, grid.y, grid.z, block.x, block.y, block.z}) == 0) {
+        refuse(launch, bad_shape,
+               fmt::format("its grid is {} blocks of {} threads, and no size may be 0",
+                           describe_shape(grid), describe_shape(block)),
+               "Round the number of blocks up, and skip the launch when there is no work.");
+    }
+    constexpr std::uint32_t most_threads = card::threads_per_block;
+    if (std::max({block.x, block.y, block.z}) > most_threads || block.volume() > most_threads) {
+        refuse(launch, bad_shape,
+               fmt::format("a block of {} is {} threads, and the limit is {}",
+                           describe_shape(block), block.volume(), most_threads),
+               "Use smaller blocks, and more of them. The number of blocks comes first in "
+               "<<<blocks, threads>>>.");
+    }
+    if (block.z > 64) {
+        refuse(launch, bad_shape, fmt::format("blockDim.z is {}, and the limit is 64", block.z),
+               "Put the block's long side in x.");
+    }
+    if (grid.x > 0x7fff'ffff || grid.y > 65535 || grid.z > 65535) {
+        refuse(launch, bad_shape,
+               fmt::format("its grid is {} blocks, and the limit is 2147483647 x 65535 x 65535",
+                           describe_shape(grid)),
+               "Put the grid's long side in x, or let each block loop over several pieces.");
+    }
+    if (block.volume() > static_cast<std::uint64_t>(loaded.most_threads())) {
+        refuse(launch, cudaErrorInvalidValue,
+               fmt::format("a block has {} threads, and its __launch_bounds__ set a limit of {}",
+                           block.volume(), loaded.most_threads()),
+               "Use smaller blocks, or raise the bound.");
+    }
+    const auto& fixed = loaded.kernel.required_block;
+    if (fixed && (fixed->x != block.x || fixed->y != block.y || fixed->z != block.z)) {
+        refuse(launch, cudaErrorInvalidValue,
+               fmt::format("it was compiled for blocks of {} threads, not {}",
+                           describe_shape(*fixed), describe_shape(block)),
+               "Launch it with that shape.");
+    }
+}
+
+void check_resources(const Launch& launch, const LoadedKernel& loaded, std::size_t shared_bytes) {
+    if (shared_bytes > loaded.dynamic_shared_limit()) {
+        refuse(launch, cudaErrorInvalidValue,
+               fmt::format("it asks for {} bytes of dynamic shared memory, and the limit is {}",
+                           shared_bytes, loaded.dynamic_shared_limit()),
+               "Use less, or raise the limit with cudaFuncSetAttribute and "
+               "cudaFuncAttributeMaxDynamicSharedMemorySize.");
+    }
+    const int room = card::multiprocessors *
+                     card::resident_blocks(static_cast<int>(launch.block.volume()),
+                                           loaded.kernel.static_shared_bytes + shared_bytes);
+    if (launch.cooperative && launch.grid.volume() > static_cast<std::uint64_t>(room)) {
+        refuse(launch, cudaErrorCooperativeLaunchTooLarge,
+               fmt::format("a cooperative launch needs all its {} blocks on the card at once, and "
+                           "the limit on this card is {}",
+                           launch.grid.volume(), room),
+               "Size the grid from cudaOccupancyMaxActiveBlocksPerMultiprocessor and the number "
+               "of multiprocessors.");
+    }
+}
+
+cudaError_t error_of(Fault fault) {
+    switch (fault) {
+        case Fault::none:
+            return cudaSuccess;
+        case Fault::assertion:
+            return cudaErrorAssert;
+        case Fault::trap:
+            return cudaErrorLaunchFailure;
+        case Fault::illegal_address:
+        case Fault::stack_overflow:
+            return cudaErrorIllegalAddress;
+        case Fault::misaligned_address:
+            return cudaErrorMisalignedAddress;
+        case Fault::hang:
+            return cudaErrorLaunchTimeout;
+        case Fault::unsupported:
+            break;
+    }
+    return cudaErrorNotSupported;
+}
+
+void start_execution(Runtime& runtime, Operation& operation) {
+    const Launch& prepared = std::get<KernelRun>(operation.work).launch;
+    const Device& device = runtime.device(operation.device);
+    Launch launch = prepared;
+    launch.reachable_devices = device.peers | (1U << static_cast<unsigned>(operation.device));
+    launch.heap_bytes = device.limits.at(cudaLimitMallocHeapSize);
+    launch.report = [&runtime, &prepared, site = operation.site](Finding finding) {
+        if (finding.kind == "uninitialized") {
+            blame_short_copy(runtime.allocations, prepared, finding);
+        }
+        runtime.log.report(std::move(finding), site);
+    };
+    operation.execution = std::make_unique<Execution>(std::move(launch));
+}
+
+void book_kernel(Runtime& runtime, const OperationPtr& operation) {
+    const Launch& launch = std::get<KernelRun>(operation->work).launch;
+    const Execution& execution = *operation->execution;
+    runtime.device(operation->device).fault = error_of(execution.fault());
+    operation->demand = kernel_demand(launch, execution.counters());
+    runtime.tally.add_launch(launch, execution.counters());
+    runtime.log.write_launch(*operation, launch, execution.counters());
+    runtime.record_footprint(operation, execution.footprint());
+}
+
+}  // namespace
+
+KernelRun prepare_kernel(Runtime& runtime, const void* function, const Configuration& configuration,
+                         void** arguments, bool is_cooperative) {
+    const int device = this_thread().device;
+    const LoadedKernel loaded = runtime.registry.find_kernel(function, device);
+    const auto shape = [](const dim3& size) { return Dim3{size.x, size.y, size.z}; };
+    Launch launch{.kernel = &loaded.kernel,
+                  .grid = shape(configuration.grid),
+                  .block = shape(configuration.block),
+                  .dynamic_shared_bytes = static_cast<std::uint32_t>(configuration.shared_bytes),
+                  .parameters = std::vector<std::byte>(loaded.kernel.parameter_bytes),
+                  .cooperative = is_cooperative,
+                  .memory = &runtime.allocations.space,
+                  .textures = &runtime.textures,
+                  .device = device,
+                  .instruction_limit = runtime.instruction_limit,
+                  .only_blocks_at_each_end = runtime.only_blocks_at_each_end};
+    check_shape(launch, loaded);
+    check_resources(launch, loaded, configuration.shared_bytes);
+    for (const Kernel::Parameter& parameter : loaded.kernel.parameters) {
+        require(arguments != nullptr && *arguments != nullptr);
+        std::memcpy(&launch.parameters[parameter.offset], *arguments++, parameter.bytes);
+    }
+    return {std::move(launch), function, loaded.module};
+}
+
+void launch_kernel(Runtime& runtime, const void* function, const Configuration& configuration,
+                   void** arguments, bool is_cooperative) {
+    HostThread& thread = this_thread();
+    Stream& stream = runtime.streams.at(configuration.stream);
+    KernelRun run = prepare_kernel(runtime, function, configuration, arguments, is_cooperative);
+    if (stream.device != thread.device) {
+        refuse(run.launch, cudaErrorInvalidResourceHandle,
+               fmt::format("its stream belongs to device {}, but the current device is {}",
+                           stream.device, thread.device),
+               "Call cudaSetDevice before the launch.");
+    }
+    const Site site = configuration.site != nullptr ? configuration.site : current_site();
+    if (runtime.streams.enqueue(stream, std::move(run), site) && thread.has_read_clock) {
+        thread.timed_launch = site;
+    }
+}
+
+Progress advance_kernel(Runtime& runtime, const OperationPtr& operation, bool help_may_come) {
+    Device& device = runtime.device(operation->device);
+    if (device.fault != cudaSuccess) {
+        return Progress::ended;
+    }
+    try {
+        if (!operation->execution) {
+            runtime.remember_launch(operation->site);
+            start_execution(runtime, *operation);
+        }
+        const Progress progress = operation->execution->advance(help_may_come);
+        runtime.output.add(operation->execution->take_output(),
+                           operation->execution->take_error_output(), operation->site);
+        if (progress == Progress::ended) {
+            book_kernel(runtime, operation);
+        }
+        return progress;
+    } catch (const std::exception& error) {
+        runtime.log.report(
+            unsupported_finding(fmt::format("the kernel {} ({})", operation->name, error.what())),
+            operation->site);
+        device.fault = cudaErrorNotSupported;
+        return Progress::ended;
+    }
+}
+
+}  // namespace warpbook::emu::runtime

@@ -1,0 +1,22 @@
+/// @file
+/// Checking a launch against the card's limits, and running it.
+#pragma once
+
+#include "emulator/runtime/host_thread.hpp"
+#include "emulator/runtime/operation.hpp"
+
+namespace warpbook::emu::runtime {
+
+struct Runtime;
+
+/// Copies the arguments. Fails, with a `launch` finding, if the card would refuse.
+KernelRun prepare_kernel(Runtime& runtime, const void* function, const Configuration& configuration,
+                         void** arguments, bool is_cooperative);
+
+void launch_kernel(Runtime& runtime, const void* function, const Configuration& configuration,
+                   void** arguments, bool is_cooperative);
+
+/// Runs a kernel for a moment, starting it if need be. When it ends, books what it did.
+Progress advance_kernel(Runtime& runtime, const OperationPtr& operation, bool help_may_come);
+
+}  // namespace warpbook::emu::runtime

@@ -1,0 +1,161 @@
+#include "emulator/runtime/runtime.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "emulator/runtime/findings/short_copies.hpp"
+
+namespace warpbook::emu::runtime {
+namespace {
+
+std::uint64_t number_from_environment(const char* name, std::uint64_t otherwise) {
+    const char* text = std::getenv(name);
+    const std::uint64_t number = text == nullptr ? 0 : std::strtoull(text, nullptr, 10);
+    return number == 0 ? otherwise : number;
+}
+
+/// The process that made the runtime. A forked child has none of its threads.
+pid_t owning_process = 0;
+
+/// This runs after the program's own exit handlers and destructors, which may still free memory.
+[[gnu::destructor]] void finish_at_exit() {
+    if (owning_process == getpid()) {
+        Runtime& runtime = the_runtime();
+        const auto held = hold(runtime.lock);
+        runtime.finish();
+    }
+}
+
+}  // namespace
+
+Runtime& the_runtime() {
+    static Runtime& runtime = *new Runtime;
+    return runtime;
+}
+
+Runtime::Runtime()
+    : architecture(static_cast<int>(number_from_environment(variable::architecture, 80))),
+      instruction_limit(
+          number_from_environment(variable::instruction_limit, Launch{}.instruction_limit)) {
+    owning_process = getpid();
+}
+
+Device& Runtime::device(int number) {
+    require(number >= 0 && number < card::devices, cudaErrorInvalidDevice);
+    return devices.at(static_cast<std::size_t>(number));
+}
+
+void Runtime::reset_device(int number) {
+    captures.abandon_all(number);
+    const std::vector<OperationPtr> last = streams.last_operations(number);
+    scheduler.finish(last);
+    device(number) = {};
+    wait_for(last);
+    streams.reset(number);
+    registry.reset(number);
+
+    const Site site = current_site();
+    std::vector<Address> owned;
+    for (auto& [base, allocation] : allocations.live) {
+        if (allocation.region->device == number && allocation.site != nullptr) {
+            owned.push_back(base);
+        }
+    }
+    // Pinned memory that is about to go must not stay protected.
+    tidy_up();
+    for (const Address base : owned) {
+        allocations.release(base, site);
+    }
+    for (auto& [handle, pool] : pools.all.live) {
+        if (pool->device == number) {
+            *pool = {.device = number};
+        }
+    }
+    for (Device& other : devices) {
+        other.peers &= ~(1U << static_cast<unsigned>(number));
+    }
+}
+
+void Runtime::wait_for(const std::vector<OperationPtr>& operations) {
+    scheduler.finish(operations);
+    ++tally.host_waits;
+    for (const OperationPtr& operation : operations) {
+        ordering.mark_waited(*operation);
+        timeline.wait_for(operation);
+    }
+    timeline.spend(host_price::waking);
+    output.flush();
+    for (auto& [handle, pool] : pools.all.live) {
+        pool->trim(pool->release_threshold);
+    }
+    this_thread().has_read_clock = false;
+    this_thread().timed_launch = nullptr;
+
+    for (const OperationPtr& operation : operations) {
+        Device& waited = device(operation->device);
+        waited.sticky_error = waited.fault;
+        require(waited.fault == cudaSuccess, waited.fault);
+    }
+}
+
+void Runtime::query(const std::vector<OperationPtr>& operations) {
+    require(std::ranges::all_of(operations, &Operation::has_finished), cudaErrorNotReady);
+    wait_for(operations);
+}
+
+void Runtime::record_footprint(const OperationPtr& finished, Footprint footprint) {
+    for (const ByteRanges* ranges :
+         {&footprint.read, &footprint.written, &footprint.strong_read, &footprint.strong_written}) {
+        allocations.record_use(*ranges);
+    }
+    hazards.add(finished, std::move(footprint));
+}
+
+void Runtime::remember_launch(Site site) {
+    constexpr std::size_t a_few = 16;
+    if (recent_launches.size() < a_few) {
+        recent_launches.push_back(site);
+    }
+}
+
+void Runtime::tidy_up() {
+    timeline.catch_up();
+    hazards.guard_host_memory();
+    if (!scheduler.has_kernel_under_way()) {
+        hazards.compare();
+        registry.collect();
+        allocations.collect();
+    }
+    if (scheduler.is_idle()) {
+        hazards.forget_known();
+    }
+}
+
+void Runtime::finish() {
+    if (tally.api_calls == 0) {
+        return;
+    }
+    scheduler.finish_before_exit();
+    unread_errors.report_all();
+    if (const Site launch = output.first_unflushed()) {
+        log.report({.kind = "stream_hazard",
+                    .message = "What this kernel printed never appeared, because the program "
+                               "ended without waiting for it.",
+                    .advice = "Call cudaDeviceSynchronize() before the program ends.",
+                    .is_note = true},
+                   launch);
+    }
+    for (auto& [base, allocation] : allocations.live) {
+        note_short_copies(allocations, allocation, log);
+    }
+    // After a fault, cudaFree fails too.
+    if (std::ranges::all_of(devices, [](const Device& one) { return one.fault == cudaSuccess; })) {
+        leaks.report_at_exit();
+    }
+    const Checkpoint end{tally, timeline.read()};
+    log.write_summary(costs_between({}, end, tally.longest_warp_ever), timeline.spans());
+}
+
+}  // namespace warpbook::emu::runtime

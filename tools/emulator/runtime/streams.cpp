@@ -1,0 +1,163 @@
+#include "emulator/runtime/streams.hpp"
+
+#include <algorithm>
+
+#include "emulator/runtime/runtime.hpp"
+
+namespace warpbook::emu::runtime {
+namespace {
+
+const char* kind_of(const Work& work) {
+    if (const auto* change = std::get_if<PoolChange>(&work)) {
+        return change->is_release ? "free" : "allocate";
+    }
+    return std::holds_alternative<KernelRun>(work)  ? "kernel"
+           : std::holds_alternative<Copy>(work)     ? "copy"
+           : std::holds_alternative<Fill>(work)     ? "memset"
+           : std::holds_alternative<HostCall>(work) ? "host_function"
+                                                    : "marker";
+}
+
+}  // namespace
+
+Streams::Streams(Runtime& runtime) : runtime_(runtime) {
+    int device = 0;
+    for (Stream& stream : legacy_) {
+        stream = {.track = runtime.ordering.new_track(), .device = device++};
+    }
+}
+
+cudaStream_t Streams::create(unsigned flags, int priority) {
+    return created.add(std::make_shared<Stream>(Stream{.number = ++last_number_,
+                                                       .track = runtime_.ordering.new_track(),
+                                                       .device = this_thread().device,
+                                                       .flags = flags,
+                                                       .priority = priority}));
+}
+
+void Streams::destroy(cudaStream_t handle) {
+    destroyed_.push_back(created.at(handle));
+    created.remove(handle);
+}
+
+Stream& Streams::at(cudaStream_t handle) {
+    HostThread& thread = this_thread();
+    const auto device = static_cast<std::size_t>(thread.device);
+    if (handle == cudaStreamPerThread || (handle == nullptr && thread.defaults_to_own_stream)) {
+        cudaStream_t& own = thread.own_streams.at(device);
+        if (!created.live.contains(own)) {
+            own = create(cudaStreamDefault, 0);
+        }
+        return *created.at(own);
+    }
+    return handle == nullptr || handle == cudaStreamLegacy ? legacy_.at(device)
+                                                           : *created.at(handle);
+}
+
+void Streams::reset(int device) {
+    const auto is_on_device = [=](const auto& entry) { return entry.second->device == device; };
+    std::erase_if(created.live, is_on_device);
+    std::erase_if(events.live, is_on_device);
+}
+
+OperationPtr Streams::enqueue(Stream& stream, Work work, Site site,
+                              std::vector<OperationPtr> after) {
+    if (runtime_.captures.is_capturing(stream)) {
+        runtime_.captures.add_node(stream, task_for(std::move(work), site));
+        return nullptr;
+    }
+    runtime_.timeline.spend(site == nullptr ? host_price::marker : host_price::queueing);
+    for (OperationPtr& earlier : predecessors(stream)) {
+        after.push_back(std::move(earlier));
+    }
+    stream.last = submit(stream, stream.track, std::move(work), site, std::move(after));
+    return stream.last;
+}
+
+OperationPtr Streams::submit(const Stream& stream, Track track, Work work, Site site,
+                             std::vector<OperationPtr> after) {
+    const auto operation = std::make_shared<Operation>();
+    const auto* run = std::get_if<KernelRun>(&work);
+    operation->name = run == nullptr ? this_thread().call : run->launch.kernel->name;
+    operation->device = run == nullptr ? stream.device : run->launch.device;
+    operation->kind = kind_of(work);
+    operation->work = std::move(work);
+    operation->site = site;
+    operation->stream = stream.number;
+    operation->track = track;
+    operation->after = std::move(after);
+    runtime_.scheduler.submit(operation);
+    return operation;
+}
+
+std::vector<OperationPtr> Streams::predecessors(const Stream& stream) {
+    std::vector<OperationPtr> operations{stream.last};
+    // The legacy default stream and the blocking streams wait for each other.
+    if (stream.is_legacy()) {
+        for (const auto& other : busy_streams(stream.device)) {
+            if (other->is_blocking()) {
+                operations.push_back(other->last);
+            }
+        }
+    } else if (stream.is_blocking()) {
+        operations.push_back(legacy(stream.device).last);
+    }
+    std::erase(operations, nullptr);
+    return operations;
+}
+
+std::vector<OperationPtr> Streams::last_operations(int device) {
+    std::vector<OperationPtr> operations{legacy(device).last};
+    for (const auto& stream : busy_streams(device)) {
+        operations.push_back(stream->last);
+    }
+    std::erase(operations, nullptr);
+    return operations;
+}
+
+std::vector<std::shared_ptr<Stream>> Streams::busy_streams(int device) {
+    const auto is_idle = [this](const std::shared_ptr<Stream>& stream) {
+        return !stream->last || runtime_.ordering.is_waited(*stream->last);
+    };
+    std::erase_if(destroyed_, is_idle);
+    std::vector<std::shared_ptr<Stream>> busy = destroyed_;
+    for (const auto& [handle, stream] : created.live) {
+        if (!is_idle(stream)) {
+            busy.push_back(stream);
+        }
+    }
+    std::erase_if(busy, [=](const auto& stream) { return stream->device != device; });
+    return busy;
+}
+
+HostCall host_call_for(const cudaHostNodeParams& parameters) {
+    require(parameters.fn != nullptr);
+    return {[parameters](cudaError_t) { parameters.fn(parameters.userData); }, parameters};
+}
+
+void record_event(Runtime& runtime, Event& event, Stream& stream) {
+    if (event.device != stream.device) {
+        fail_as_misuse(cudaErrorInvalidResourceHandle,
+                       "was given an event and a stream that belong to different devices.",
+                       "Create the event while the stream's device is the current one.");
+    }
+    if (runtime.captures.is_capturing(stream)) {
+        event.captured = stream.captured;
+    } else {
+        event.captured = {};
+        event.recorded = runtime.streams.enqueue(stream, Marker{}, nullptr);
+    }
+}
+
+void wait_for_event(Runtime& runtime, const Event& event, Stream& stream) {
+    if (event.captured.capture) {
+        runtime.captures.join(stream, event.captured);
+    } else if (event.recorded) {
+        if (runtime.captures.is_capturing(stream)) {
+            Captures::spoil(*stream.captured.capture, cudaErrorStreamCaptureIsolation);
+        }
+        runtime.streams.enqueue(stream, Marker{}, nullptr, {event.recorded});
+    }
+}
+
+}  // namespace warpbook::emu::runtime

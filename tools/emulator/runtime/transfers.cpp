@@ -1,0 +1,282 @@
+#include "emulator/runtime/transfers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "emulator/runtime/findings/short_copies.hpp"
+#include "emulator/runtime/runtime.hpp"
+
+namespace warpbook::emu::runtime {
+namespace {
+
+constexpr std::byte all_written{0xff};
+constexpr std::size_t piece_bytes = 4096;
+/// Nobody hopes to overlap the copy of a few values.
+constexpr std::size_t smallest_noted_copy = 64;
+
+/// One side of a transfer, as the emulator reaches it.
+struct View {
+    const Region* region = nullptr;  ///< Null for pageable memory.
+    std::byte* data = nullptr;
+    std::byte* written = nullptr;
+};
+
+/// Its data is null if the memory has been freed since the work was described.
+View view_of(Runtime& runtime, const Layout& layout, const Box& box) {
+    const Region* region = runtime.allocations.space.find(layout.start);
+    if (region == nullptr) {
+        return {.data = is_device_address(layout.start) ? nullptr
+                                                        : as_pointer<std::byte*>(layout.start)};
+    }
+    if (!region->contains(layout.start, extent_of(layout, box))) {
+        return {};
+    }
+    const std::size_t offset = layout.start - region->base;
+    return {region, region->data + offset,
+            region->written == nullptr ? nullptr : region->written + offset};
+}
+
+void fault_for_freed_memory(Runtime& runtime, const Operation& operation) {
+    runtime.log.report(
+        {.kind = "invalid_pointer",
+         .message = fmt::format("This {} ran after its memory had been freed.", operation.kind),
+         .advice = "Keep memory until all the work that uses it has run. A graph "
+                   "uses the same addresses at every launch."},
+        operation.site);
+    runtime.device(operation.device).fault = cudaErrorIllegalAddress;
+}
+
+template <typename Visit>
+void for_each_row(const Box& box, Visit visit) {
+    for (std::size_t slice = 0; slice < box.depth; ++slice) {
+        for (std::size_t row = 0; row < box.height; ++row) {
+            visit(row, slice);
+        }
+    }
+}
+
+ByteRanges ranges_of(const View& view, const Layout& layout, const Box& box) {
+    ByteRanges ranges;
+    if (view.region != nullptr) {
+        for_each_row(box, [&](std::size_t row, std::size_t slice) {
+            const Address first = layout.start + layout.offset_of(row, slice);
+            if (!ranges.empty() && ranges.back().end >= first) {
+                ranges.back().end = std::max(ranges.back().end, first + box.width);
+            } else {
+                ranges.push_back({first, first + box.width});
+            }
+        });
+    }
+    return ranges;
+}
+
+/// Like memmove, but it does not make a page just to store zeros in it.
+void copy_sparingly(std::byte* to, const std::byte* from, std::size_t bytes) {
+    if (as_address(to) - as_address(from) < bytes) {
+        std::memmove(to, from, bytes);
+        return;
+    }
+    for (std::size_t done = 0; done < bytes; done += piece_bytes) {
+        const std::size_t count = std::min(piece_bytes, bytes - done);
+        if (from[done] != std::byte{0} || std::memcmp(to + done, from + done, count) != 0) {
+            std::memmove(to + done, from + done, count);
+        }
+    }
+}
+
+void stage_source(Copy& copy) {
+    const Layout packed{copy.from.start, copy.box.width, copy.box.width * copy.box.height};
+    copy.staged = std::make_shared<std::vector<std::byte>>(copy.box.bytes());
+    for_each_row(copy.box, [&](std::size_t row, std::size_t slice) {
+        std::memcpy(copy.staged->data() + packed.offset_of(row, slice),
+                    as_pointer(copy.from.start + copy.from.offset_of(row, slice)), copy.box.width);
+    });
+    copy.from = packed;
+}
+
+/// The default streams of the other devices whose memory this is.
+std::vector<Stream*> owners_default_streams(Runtime& runtime, const Stream& stream,
+                                            std::initializer_list<const Region*> regions) {
+    std::vector<Stream*> streams;
+    for (const Region* region : regions) {
+        if (region != nullptr && !region->host_can_touch() && region->device != stream.device) {
+            streams.push_back(&runtime.streams.legacy(region->device));
+        }
+    }
+    return streams;
+}
+
+/// Queues work in one stream, and makes it take its turn in the others as well.
+OperationPtr enqueue_in_all(Runtime& runtime, Stream& stream, const std::vector<Stream*>& others,
+                            Work work, Site site) {
+    std::vector<OperationPtr> turns;
+    turns.reserve(others.size());
+    for (Stream* other : others) {
+        turns.push_back(runtime.streams.enqueue(*other, Marker{}, nullptr));
+    }
+    OperationPtr operation = runtime.streams.enqueue(stream, std::move(work), site, turns);
+    for (Stream* other : others) {
+        runtime.streams.enqueue(*other, Marker{}, nullptr, {operation});
+    }
+    return operation;
+}
+
+void note_pageable_copy(Runtime& runtime, const Copy& copy, bool is_upload, Site site) {
+    runtime.log.report(
+        {.kind = "api_misuse",
+         .message = fmt::format(
+             "{} copies {} bytes {} pageable host memory. The card cannot reach such memory, so "
+             "the host does the copy piece by piece and the call blocks: the answer is right, but "
+             "nothing that is queued after it overlaps it.",
+             this_thread().call, copy.box.bytes(), is_upload ? "from" : "to"),
+         .advice = "Allocate the host buffer with cudaMallocHost, or pin it with cudaHostRegister.",
+         .is_note = true},
+        site);
+}
+
+}  // namespace
+
+void fill_sparingly(std::byte* start, std::byte value, std::size_t bytes) {
+    static constexpr std::array<std::byte, piece_bytes> zeros{};
+    for (std::size_t done = 0; start != nullptr && done < bytes; done += piece_bytes) {
+        const std::size_t count = std::min(piece_bytes, bytes - done);
+        if (value != std::byte{0} || std::memcmp(start + done, zeros.data(), count) != 0) {
+            std::memset(start + done, static_cast<int>(value), count);
+        }
+    }
+}
+
+Route route_of(const Region* to, const Region* from, cudaMemcpyKind kind) {
+    // Managed memory is wherever the caller says that it is.
+    const auto is_on_device = [kind](const Region* region, cudaMemcpyKind as_host_side) {
+        if (region != nullptr && region->kind == MemoryKind::managed) {
+            return kind != as_host_side && kind != cudaMemcpyHostToHost;
+        }
+        return region != nullptr && !region->host_can_touch();
+    };
+    const bool starts_on_device = is_on_device(from, cudaMemcpyHostToDevice);
+    if (!is_on_device(to, cudaMemcpyDeviceToHost)) {
+        return starts_on_device ? Route::download : Route::on_host;
+    }
+    if (!starts_on_device) {
+        return Route::upload;
+    }
+    return to->device == from->device ? Route::on_device : Route::between_devices;
+}
+
+void enqueue_copy(Runtime& runtime, Copy copy, cudaStream_t handle, Calling calling) {
+    Stream& stream = runtime.streams.at(handle);
+    check_copy(runtime, copy);
+    if (copy.box.bytes() == 0) {
+        return;
+    }
+    const Site site = current_site();
+    if (calling == Calling::plain) {
+        runtime.captures.forbid_waiting(stream);
+    } else if (runtime.captures.is_capturing(stream)) {
+        runtime.streams.enqueue(stream, std::move(copy), site);
+        return;
+    }
+    const Region* to = runtime.allocations.space.find(copy.to.start);
+    const Region* from = runtime.allocations.space.find(copy.from.start);
+    const Route route = route_of(to, from, copy.kind);
+    const bool stays_on_devices = route == Route::on_device || route == Route::between_devices;
+    const bool host_can_see = !stays_on_devices || to->host_can_touch() || from->host_can_touch();
+    const bool waits =
+        calling == Calling::plain ? host_can_see : to == nullptr || route == Route::on_host;
+    const bool is_large = copy.box.bytes() > inline_upload_bytes;
+
+    if (calling == Calling::async && route != Route::on_host &&
+        (to == nullptr || from == nullptr) && copy.box.bytes() >= smallest_noted_copy &&
+        site->is_users_own_call()) {
+        note_pageable_copy(runtime, copy, from == nullptr, site);
+    }
+    if (!waits && from == nullptr && !runtime.scheduler.is_idle()) {
+        stage_source(copy);
+    }
+    record_copy(runtime.allocations, copy, site);
+    const std::vector<Stream*> others = calling == Calling::plain
+                                            ? owners_default_streams(runtime, stream, {to, from})
+                                            : std::vector<Stream*>{};
+    const OperationPtr operation = enqueue_in_all(runtime, stream, others, std::move(copy), site);
+    if (waits) {
+        runtime.wait_for({operation});
+    } else if (from == nullptr && is_large) {
+        runtime.timeline.wait_for(operation);
+    }
+}
+
+void enqueue_fill(Runtime& runtime, const Fill& fill, cudaStream_t handle, Calling calling) {
+    Stream& stream = runtime.streams.at(handle);
+    check_fill(runtime, fill);
+    if (fill.box.bytes() == 0) {
+        return;
+    }
+    const bool waits = calling == Calling::plain &&
+                       runtime.allocations.space.find(fill.to.start)->host_can_touch();
+    if (waits) {
+        runtime.captures.forbid_waiting(stream);
+    }
+    const OperationPtr operation = runtime.streams.enqueue(stream, fill, current_site());
+    if (waits) {
+        runtime.wait_for({operation});
+    }
+}
+
+void run_copy(Runtime& runtime, const OperationPtr& operation) {
+    const Copy& copy = std::get<Copy>(operation->work);
+    const View to = view_of(runtime, copy.to, copy.box);
+    const View from =
+        copy.staged ? View{.data = copy.staged->data()} : view_of(runtime, copy.from, copy.box);
+    if (to.data == nullptr || from.data == nullptr) {
+        fault_for_freed_memory(runtime, *operation);
+        return;
+    }
+    this_thread().is_copying = true;
+    for_each_row(copy.box, [&](std::size_t row, std::size_t slice) {
+        const std::size_t target = copy.to.offset_of(row, slice);
+        const std::size_t source = copy.from.offset_of(row, slice);
+        copy_sparingly(to.data + target, from.data + source, copy.box.width);
+        if (to.written != nullptr && from.written != nullptr) {
+            copy_sparingly(to.written + target, from.written + source, copy.box.width);
+        } else if (to.written != nullptr) {
+            fill_sparingly(to.written + target, all_written, copy.box.width);
+        }
+    });
+    this_thread().is_copying = false;
+
+    const Route route = route_of(to.region, from.region, copy.kind);
+    const bool is_pageable = to.region == nullptr || from.region == nullptr;
+    operation->demand = copy_demand(route, copy.box.bytes(), is_pageable);
+    runtime.tally.add_copy(route, copy.box.bytes(), is_pageable);
+    runtime.record_footprint(operation, {.read = ranges_of(from, copy.from, copy.box),
+                                         .written = ranges_of(to, copy.to, copy.box)});
+}
+
+void run_fill(Runtime& runtime, const OperationPtr& operation) {
+    const Fill& fill = std::get<Fill>(operation->work);
+    const View to = view_of(runtime, fill.to, fill.box);
+    if (to.region == nullptr) {
+        fault_for_freed_memory(runtime, *operation);
+        return;
+    }
+    for_each_row(fill.box, [&](std::size_t row, std::size_t slice) {
+        const std::size_t offset = fill.to.offset_of(row, slice);
+        if (fill.pattern_bytes == 1) {
+            fill_sparingly(to.data + offset, static_cast<std::byte>(fill.pattern), fill.box.width);
+        } else {
+            for (std::size_t at = 0; at < fill.box.width; at += fill.pattern_bytes) {
+                std::memcpy(to.data + offset + at, &fill.pattern, fill.pattern_bytes);
+            }
+        }
+        if (to.written != nullptr) {
+            fill_sparingly(to.written + offset, all_written, fill.box.width);
+        }
+    });
+    operation->demand = fill_demand(fill.box.bytes());
+    runtime.record_footprint(operation, {.written = ranges_of(to, fill.to, fill.box)});
+}
+
+}  // namespace warpbook::emu::runtime
