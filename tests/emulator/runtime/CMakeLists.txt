@@ -1,0 +1,21 @@
+# What no recording from one card can show: two devices, the modelled timeline, and what the
+# emulator says of its own limits.
+
+add_executable(runtime_test kernels.cu per_thread.cu devices_test.cpp host_test.cpp timeline_test.cpp)
+set_target_properties(runtime_test PROPERTIES CUDA_ARCHITECTURES 80-virtual)
+set_source_files_properties(per_thread.cu PROPERTIES COMPILE_OPTIONS --default-stream=per-thread)
+target_include_directories(runtime_test PRIVATE "${PROJECT_SOURCE_DIR}/tools")
+target_compile_options(runtime_test PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-no-compress;-Xcompiler=-g1,-fno-optimize-sibling-calls>"
+    "$<$<COMPILE_LANGUAGE:CXX>:-O0;-g1>")
+target_link_libraries(runtime_test PRIVATE
+    warpbook_warnings CUDA::cudart GTest::gtest_main ${CMAKE_DL_LIBS})
+add_dependencies(runtime_test warpbook_emulator)
+
+add_test(NAME emulator.runtime COMMAND "${CMAKE_COMMAND}" -E env
+    --modify "LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:warpbook_emulator>"
+    LD_PRELOAD=$<TARGET_FILE_NAME:warpbook_emulator> WARPBOOK_EMULATOR_LOG=/dev/null
+    $<TARGET_FILE:runtime_test> --gtest_brief=1)
+add_test(NAME emulator.exports COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/check_exports.sh"
+    "${CMAKE_NM}" "${CUDA_cudart_LIBRARY}" $<TARGET_FILE:warpbook_emulator>)
+set_tests_properties(emulator.runtime emulator.exports PROPERTIES LABELS emulator TIMEOUT 120)

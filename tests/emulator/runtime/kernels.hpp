@@ -1,0 +1,18 @@
+/// @file
+/// The tests' kernels, behind functions that plain C++ can call.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+/// Each of the 32 x `warps` threads scrambles its own element `steps` times.
+void scramble(unsigned* data, unsigned warps, int steps, cudaStream_t stream = nullptr);
+/// One thread adds 1.
+void increment(unsigned* number, cudaStream_t stream = nullptr);
+/// Adds 1 to the current device's copy of a `__device__` variable, and returns it.
+unsigned count_on_device();
+/// Spins until the flag is not 0.
+void await_flag(const unsigned* flag, cudaStream_t stream = nullptr);
+
+// These are compiled with `--default-stream per-thread`, and name no stream.
+void increment_per_thread(unsigned* number);
+cudaError_t set_volume_per_thread(cudaPitchedPtr volume, int value, cudaExtent extent);
