@@ -1,10 +1,15 @@
 include(CheckCXXSourceRuns)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp instructions/*.cpp ../check/*.cpp ../memory/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp decode/*.cpp instructions/*.cpp ../check/*.cpp ../memory/*.cpp)
 add_library(emulator_core STATIC ../finding.cpp ${sources})
 target_link_libraries(emulator_core PUBLIC emulator_ptx)
-set_source_files_properties(../finding.cpp PROPERTIES
+set_source_files_properties(../finding.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_DEFINITIONS "WARPBOOK_CUDA_HEADERS=\"${WARPBOOK_CUDA_HEADERS}\"")
+
+# Most of a file's compile time would otherwise go to these. A student's first check waits for it.
+target_precompile_headers(emulator_core PRIVATE
+    <algorithm> <array> <bit> <cmath> <deque> <functional> <map> <memory> <optional> <set> <span>
+    <string> <unordered_map> <utility> <vector> <fmt/format.h>)
 
 # Every build type vectorises the loops over lanes, and none may fuse a product into a sum.
 target_compile_options(emulator_core PRIVATE

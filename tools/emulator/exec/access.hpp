@@ -26,6 +26,9 @@ enum class Action : std::uint8_t { load, store, atomic };
 /// What the PTX memory model promises of an access. All but the first are "strong".
 enum class Strength : std::uint8_t { plain, marked_volatile, relaxed, acquire_or_release };
 
+/// Which threads an ordering reaches.
+enum class Scope : std::uint8_t { block, device, system };
+
 /// One instruction's access, for a whole warp.
 struct Request {
     Plane low;  ///< Generic addresses.
@@ -34,12 +37,15 @@ struct Request {
     std::uint32_t bytes = 0;  ///< For each lane: 1, 2, 4, 8 or 16.
     Action action = Action::load;
     Strength strength = Strength::plain;
+    Scope scope = Scope::device;
     /// A bit for each byte that the program uses. The compiler may widen a load past them.
     std::uint16_t used_bytes = 0xffff;
     /// False where the handler does its own counting, as when it makes many requests.
     bool is_counted = true;
     /// An atomic that the assembler makes once for a warp, if all its lanes name one address.
     bool is_combinable = false;
+    bool is_compare_and_swap = false;
+    bool is_exchange = false;
 
     [[nodiscard]] Address address(unsigned lane) const {
         return Address{high[lane]} << 32U | low[lane];
@@ -65,6 +71,8 @@ struct Payload {
 /// Sets the request's lanes to the step's, and its addresses to an input plus `displacement`.
 void aim(Request& request, const Step& step, std::size_t input, std::uint64_t displacement,
          ptx::Space space);
+
+bool is_in_space(const Step& step, Address generic, ptx::Space space);
 
 /// A lane that is out of bounds gets a finding, and then reads zeros or writes nothing.
 void load(const Step& step, const Request& request, Payload& payload);

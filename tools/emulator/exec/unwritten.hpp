@@ -10,7 +10,7 @@ namespace warpbook::emu {
 
 /// Where an unwritten value came from.
 struct Origin {
-    enum class Source : std::uint8_t { memory, variable, absent_lane };
+    enum class Source : std::uint8_t { memory, variable, absent_lane, unfinished_copy };
 
     std::uint64_t address;  ///< The generic address that was read, or the absent lane.
     std::uint16_t line;     ///< Of the read.

@@ -2,6 +2,7 @@
 /// The bytes that one operation touched, for comparing operations that nothing orders.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -24,6 +25,8 @@ struct Footprint {
     /// Touched by atomic or volatile accesses, which is how running code talks to other code.
     ByteRanges strong_read;
     ByteRanges strong_written;
+    /// It wrote or fenced in a way that is meant for the host to see while it runs.
+    bool system_scope = false;
 };
 
 /// The first stretch of bytes that is in both.

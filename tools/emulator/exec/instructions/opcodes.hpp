@@ -31,6 +31,7 @@ Opcodes conversion_opcodes();
 Opcodes memory_opcodes();
 Opcodes atomic_opcodes();
 Opcodes async_copy_opcodes();
+Opcodes mbarrier_opcodes();
 Opcodes texture_opcodes();
 
 // Threads together

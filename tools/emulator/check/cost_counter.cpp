@@ -1,0 +1,141 @@
+#include "emulator/check/cost_counter.hpp"
+
+#include <algorithm>
+
+#include "emulator/check/access_costs.hpp"
+#include "emulator/exec/grid.hpp"
+
+namespace warpbook::emu {
+namespace {
+
+LaneMask lanes_at_same_address(const Request& request, unsigned lane) {
+    const std::uint32_t address = request.low[lane];
+    return request.lanes &
+           lanes_where([&](unsigned other) { return request.low[other] == address; });
+}
+
+bool is_combined(const Request& request) {
+    return request.is_combinable &&
+           lanes_at_same_address(request, first_lane(request.lanes)) == request.lanes;
+}
+
+/// Unlike loads, atomics on one word do not share a pass.
+std::uint32_t count_atomic_passes(const Request& request) {
+    Lanes<std::uint32_t> lanes_in_bank{};
+    for (const unsigned lane : EachLane{request.lanes}) {
+        ++lanes_in_bank[request.low[lane] / 4 % warp_size];
+    }
+    return is_combined(request) ? 1 : std::ranges::max(lanes_in_bank);
+}
+
+std::uint32_t count_addresses(const Request& request) {
+    std::uint32_t count = 0;
+    for (LaneMask left = request.lanes; left != 0; ++count) {
+        left &= ~lanes_at_same_address(request, first_lane(left));
+    }
+    return count;
+}
+
+/// Shows `count` the request, narrowed to some of its lanes.
+template <typename Count>
+void with_lanes(const Request& request, LaneMask lanes, Count count) {
+    if (lanes == request.lanes) {
+        count(request);
+    } else if (lanes != 0) {
+        Request part = request;
+        part.lanes = lanes;
+        count(part);
+    }
+}
+
+}  // namespace
+
+CostCounter::CostCounter(Grid& grid) : counters_(grid.counters) {}
+
+// Shared memory is counted by request, since lanes in two arrays still meet in the banks.
+void CostCounter::on_request(const Step& /*step*/, const Request& request) {
+    if (request.is_counted) {
+        const LaneMask in_shared =
+            lanes_where([&](unsigned lane) { return request.high[lane] == window::shared; });
+        with_lanes(request, request.lanes & in_shared,
+                   [this](const Request& part) { count_shared(part); });
+    }
+}
+
+void CostCounter::count_shared(const Request& request) {
+    switch (request.action) {
+        case Action::load:
+            ++counters_.shared_load_requests;
+            counters_.shared_load_wavefronts += count_wavefronts(request);
+            break;
+        case Action::store:
+            ++counters_.shared_store_requests;
+            counters_.shared_store_wavefronts += count_wavefronts(request);
+            break;
+        case Action::atomic:
+            ++counters_.shared_atomic_requests;
+            counters_.shared_atomic_wavefronts += count_atomic_passes(request);
+            break;
+    }
+}
+
+void CostCounter::on_access(const Step& /*step*/, const Access& access) {
+    const Request& request = *access.request;
+    const MemoryKind kind = access.region->kind;
+    if (!request.is_counted || kind == MemoryKind::shared || kind == MemoryKind::parameters) {
+        return;
+    }
+    const bool is_new_request = has_lane(access.lanes, first_lane(request.lanes));
+    if (kind == MemoryKind::local) {
+        (request.action == Action::load ? counters_.local_load_requests
+                                        : counters_.local_store_requests) +=
+            is_new_request ? 1U : 0U;
+        return;
+    }
+    with_lanes(request, access.lanes, [&](const Request& part) {
+        if (kind == MemoryKind::constant) {
+            counters_.constant_load_requests += is_new_request ? 1U : 0U;
+            counters_.constant_load_passes += count_addresses(part);
+        } else {
+            count_global(part, *access.region, is_new_request);
+        }
+    });
+}
+
+void CostCounter::count_global(const Request& request, const Region& region, bool is_new_request) {
+    const std::uint32_t requests = is_new_request ? 1 : 0;
+    const std::uint32_t sectors = count_sectors(request);
+    const bool is_on_host =
+        region.kind == MemoryKind::pinned || region.kind == MemoryKind::registered;
+    switch (request.action) {
+        case Action::load:
+            counters_.global_load_requests += requests;
+            counters_.global_load_sectors += sectors;
+            counters_.host_load_sectors += is_on_host ? sectors : 0;
+            break;
+        case Action::store:
+            counters_.global_store_requests += requests;
+            counters_.global_store_sectors += sectors;
+            counters_.host_store_sectors += is_on_host ? sectors : 0;
+            break;
+        case Action::atomic:
+            counters_.global_atomic_requests += requests;
+            count_global_atomic(request);
+            break;
+    }
+}
+
+void CostCounter::count_global_atomic(const Request& request) {
+    const bool combined = is_combined(request);
+    for (LaneMask left = request.lanes; left != 0;) {
+        const LaneMask together = lanes_at_same_address(request, first_lane(left));
+        const unsigned operations = combined ? 1 : count_lanes(together);
+        counters_.global_atomic_operations += operations;
+        counters_.colliding_atomics =
+            std::max(counters_.colliding_atomics,
+                     atomics_at_[request.address(first_lane(left))] += operations);
+        left &= ~together;
+    }
+}
+
+}  // namespace warpbook::emu

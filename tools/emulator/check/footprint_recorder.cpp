@@ -1,0 +1,104 @@
+#include "emulator/check/footprint_recorder.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace warpbook::emu {
+namespace {
+
+constexpr std::uint32_t word_bits = 64;
+
+std::uint64_t run_of_bits(std::uint32_t first, std::uint32_t count) {
+    return (count == word_bits ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1) << first;
+}
+
+}  // namespace
+
+void FootprintRecorder::ByteSet::add(std::uint32_t first, std::uint32_t count) {
+    while (count > 0) {
+        const std::uint32_t word = first / word_bits;
+        if (word / page_words >= pages_.size()) {
+            pages_.resize(word / page_words + 1);
+        }
+        std::unique_ptr<Page>& page = pages_[word / page_words];
+        if (!page) {
+            page = std::make_unique<Page>();
+        }
+        const std::uint32_t here = std::min(count, word_bits - first % word_bits);
+        (*page)[word % page_words] |= run_of_bits(first % word_bits, here);
+        first += here;
+        count -= here;
+    }
+}
+
+void FootprintRecorder::ByteSet::append_to(ByteRanges& ranges, Address base) const {
+    for (std::size_t page = 0; page < pages_.size(); ++page) {
+        for (std::uint32_t word = 0; pages_[page] && word < page_words; ++word) {
+            for (std::uint64_t bits = (*pages_[page])[word]; bits != 0;) {
+                const auto first = static_cast<std::uint32_t>(std::countr_zero(bits));
+                const auto count = static_cast<std::uint32_t>(std::countr_one(bits >> first));
+                const Address start = base + (page * page_words + word) * word_bits + first;
+                if (ranges.empty() || ranges.back().end != start) {
+                    ranges.push_back({start, start});
+                }
+                ranges.back().end += count;
+                bits &= ~run_of_bits(first, count);
+            }
+        }
+    }
+}
+
+void FootprintRecorder::add(ByteSet& set, const Access& access) {
+    const Request& request = *access.request;
+    const std::uint32_t all = (1U << request.bytes) - 1;
+    const std::uint32_t used = request.action == Action::load ? request.used_bytes & all : all;
+    if (used == all && access.is_consecutive) {
+        set.add(access.offsets[0], warp_size * request.bytes);
+        return;
+    }
+    std::uint32_t previous = ~0U;
+    for (const unsigned lane : EachLane{access.lanes}) {
+        const std::uint32_t offset = access.offsets[lane];
+        if (used == all && offset != previous) {
+            set.add(offset, request.bytes);
+        }
+        for (const unsigned byte : EachLane{used == all ? 0 : used}) {
+            set.add(offset + byte, 1);
+        }
+        previous = offset;
+    }
+}
+
+void FootprintRecorder::on_access(const Step& /*step*/, const Access& access) {
+    const MemoryKind kind = access.region->kind;
+    if (kind == MemoryKind::shared || kind == MemoryKind::local || kind == MemoryKind::parameters) {
+        return;
+    }
+    const Request& request = *access.request;
+    Touched& touched = regions_[access.region->base];
+    if (request.strength == Strength::plain) {
+        add(request.action == Action::load ? touched.read : touched.written, access);
+        return;
+    }
+    if (request.action == Action::load ||
+        (request.action == Action::atomic && request.used_bytes != 0)) {
+        add(touched.strong_read, access);
+    }
+    if (request.action != Action::load) {
+        add(touched.strong_written, access);
+        system_scope_ |= request.scope == Scope::system;
+    }
+}
+
+Footprint FootprintRecorder::summarise() const {
+    Footprint footprint{.system_scope = system_scope_};
+    for (const auto& [base, touched] : regions_) {
+        touched.read.append_to(footprint.read, base);
+        touched.written.append_to(footprint.written, base);
+        touched.strong_read.append_to(footprint.strong_read, base);
+        touched.strong_written.append_to(footprint.strong_written, base);
+    }
+    return footprint;
+}
+
+}  // namespace warpbook::emu

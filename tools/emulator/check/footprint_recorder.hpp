@@ -1,0 +1,51 @@
+/// @file
+/// Records which bytes of global memory a launch touches.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "emulator/check/observer.hpp"
+#include "emulator/memory/footprint.hpp"
+
+namespace warpbook::emu {
+
+class FootprintRecorder : public Observer {
+public:
+    void on_access(const Step& step, const Access& access);
+    void on_free(const Region& region) { regions_.erase(region.base); }
+    void on_fence(const Warp& /*warp*/, Scope scope) { system_scope_ |= scope == Scope::system; }
+
+    [[nodiscard]] Footprint summarise() const;
+
+private:
+    /// A bit for each byte, in pages that are made when first touched.
+    class ByteSet {
+    public:
+        void add(std::uint32_t first, std::uint32_t count);
+        void append_to(ByteRanges& ranges, Address base) const;
+
+    private:
+        static constexpr std::uint32_t page_words = 256;
+        using Page = std::array<std::uint64_t, page_words>;
+
+        std::vector<std::unique_ptr<Page>> pages_;
+    };
+
+    struct Touched {
+        ByteSet read;
+        ByteSet written;
+        ByteSet strong_read;
+        ByteSet strong_written;
+    };
+
+    static void add(ByteSet& set, const Access& access);
+
+    std::map<Address, Touched> regions_;
+    bool system_scope_ = false;
+};
+
+}  // namespace warpbook::emu

@@ -1,0 +1,173 @@
+#include "emulator/check/memory_findings.hpp"
+
+#include <fmt/format.h>
+
+#include "emulator/check/wording.hpp"
+#include "emulator/exec/grid.hpp"
+
+namespace warpbook::emu {
+namespace {
+
+/// No process has memory below this.
+constexpr Address lowest_host_address = Address{1} << 22U;
+/// How far past a pointer an index usually reaches.
+constexpr Address plausible_offset = Address{1} << 26U;
+
+std::string who_does(const Step& step, const Request& request, unsigned lane) {
+    const Warp& warp = *step.warp;
+    return fmt::format("Thread {} of block {} {}", thread_name(warp.grid, warp.thread(lane)),
+                       block_name(warp.grid, warp.block.number),
+                       request.action == Action::load ? "reads" : "writes");
+}
+
+Finding describe_overrun(const Step& step, const Request& request, unsigned lane,
+                         const Region& region) {
+    const Grid& grid = step.warp->grid;
+    const std::uint32_t size = element_bytes(region, request.bytes);
+    // Of a wide access that straddles the end, name the first element that is outside.
+    Address address = request.address(lane);
+    address = region.contains(address) ? region.base + region.size / size * size : address;
+    const std::string access =
+        who_does(step, request, lane) + ' ' + cell_name(grid, region, address, request.bytes);
+    const std::string length =
+        fmt::format("its length is {} ({})", region.size / size, counted(region.size, "byte"));
+
+    Finding finding{.kind = "out_of_bounds", .message = access + ", but " + length + '.'};
+    if (&region == &step.warp->block.shared_arrays[Program::dynamic_array]) {
+        finding.message = fmt::format("{}, but the launch gave it {} of dynamic shared memory.",
+                                      access, counted(region.size, "byte"));
+        finding.advice =
+            "Set the third launch argument to the size in bytes: "
+            "kernel<<<blocks, threads, count * sizeof(T)>>>.";
+    } else if (region.kind == MemoryKind::shared) {
+        finding.advice =
+            "Check the array's size against the block's, with any halo or padding, and "
+            "index it by threadIdx, not by the global index.";
+    } else if (region.kind == MemoryKind::local || region.kind == MemoryKind::parameters) {
+        finding.advice = "Check the index against the size that the array was declared with.";
+    } else if (address < region.base) {
+        finding.advice = "Guard each neighbour's index too, not only the thread's own.";
+    } else {
+        finding.advice =
+            "Guard each access with a test such as `if (i < n)`, a neighbour's too. If "
+            "the index is right, check that the allocation's size is in bytes.";
+    }
+    return finding;
+}
+
+Finding describe_refusal(const Step& step, const Request& request, unsigned lane,
+                         const Region& region) {
+    const Grid& grid = step.warp->grid;
+    const std::string access = who_does(step, request, lane) + ' ' + region_name(grid, region);
+    if (region.kind == MemoryKind::constant || region.kind == MemoryKind::parameters) {
+        return {.kind = "invalid_pointer",
+                .message = access + ", which a kernel may only read.",
+                .advice = "Set constant memory from the host, with cudaMemcpyToSymbol."};
+    }
+    return {
+        .kind = "invalid_pointer",
+        .message = fmt::format("{}, which is on device {}, but the kernel runs on device {}.",
+                               access, region.device, grid.launch.device),
+        .advice =
+            "Call cudaSetDevice before allocating and before launching, or enable peer access."};
+}
+
+Finding describe_wild_pointer(const Step& step, const Request& request, unsigned lane) {
+    const Grid& grid = step.warp->grid;
+    const Address address = request.address(lane);
+    const std::string access = who_does(step, request, lane);
+    const auto in_argument = [&](Address first) {
+        const unsigned argument = argument_pointing_to(grid, first, address);
+        return argument == 0 ? std::string()
+                             : fmt::format(" (argument {} of the kernel)", argument);
+    };
+    const auto high = address >> 32U;
+    if (high == window::shared || high == window::local) {
+        return {.kind = "out_of_bounds",
+                .message = fmt::format("{} {} memory far outside any array.", access,
+                                       high == window::shared ? "shared" : "local"),
+                .advice =
+                    "Check the index. A pointer to a local variable is good only in its own "
+                    "thread, and only until its function returns."};
+    }
+    if (const Region* freed = grid.launch.memory->find_released(address)) {
+        return {
+            .kind = "invalid_pointer",
+            .message = access + " memory that was already freed" + in_argument(freed->base) + '.',
+            .advice = "Free memory only after the last kernel that uses it."};
+    }
+    if (address < lowest_host_address || address > 0 - lowest_host_address) {
+        return {.kind = "invalid_pointer",
+                .message = access + " through a null pointer" + in_argument(0) + '.',
+                .advice =
+                    "Allocate it with cudaMalloc, pass the pointer's address (&pointer), and "
+                    "check that the call succeeded."};
+    }
+    const bool is_on_device = address >= AddressSpace::first_device_address &&
+                              address < AddressSpace::last_device_address;
+    const bool could_be_on_host = !is_on_device && address < Address{1} << 48U;
+    if (could_be_on_host) {
+        return {.kind = "invalid_pointer",
+                .message = access + " through a host pointer" +
+                           in_argument(address -
+                                       std::min(address - lowest_host_address, plausible_offset)) +
+                           ". A kernel cannot reach ordinary host memory.",
+                .advice =
+                    "Allocate with cudaMalloc, copy with cudaMemcpy, and pass the device copy. "
+                    "That goes for pointers inside a struct too."};
+    }
+    return {.kind = "invalid_pointer",
+            .message = fmt::format("{} at {:#x}, which is in no allocation and near none.", access,
+                                   address),
+            .advice =
+                "Look for a pointer that was never set, or an index that overflowed or went "
+                "below zero in an unsigned type."};
+}
+
+}  // namespace
+
+void report_bad_address(const Step& step, const Request& request, unsigned lane) {
+    Grid& grid = step.warp->grid;
+    const Address address = request.address(lane);
+    const Region* region = find_region(step, address);
+    if (region != nullptr && region->contains(address, request.bytes)) {
+        report(step, lane, describe_refusal(step, request, lane, *region));
+        stop(Fault::illegal_address);
+    }
+    if (region == nullptr && grid.launch.memory->find_released(address) == nullptr) {
+        region = grid.launch.memory->find_near(address);
+    }
+    if (region == nullptr) {
+        report(step, lane, describe_wild_pointer(step, request, lane));
+        stop(Fault::illegal_address);
+    }
+    const std::uint16_t line = step.frame->line_of(*step.instruction);
+    if (!grid.has_told("out_of_bounds", line, 0)) {
+        report(step, lane, describe_overrun(step, request, lane, *region));
+    }
+}
+
+void report_misaligned(const Step& step, const Request& request, unsigned lane) {
+    const Address address = request.address(lane);
+    const Region* region = find_region(step, address);
+    if (region == nullptr) {
+        report_bad_address(step, request, lane);
+    }
+    const std::string place =
+        region == nullptr
+            ? ""
+            : fmt::format(" at byte {} of {}", static_cast<std::int64_t>(address - region->base),
+                          region_name(step.warp->grid, *region));
+    report(
+        step, lane,
+        {.kind = "misaligned",
+         .message = fmt::format("{} {} bytes at once{}. That address is {} past a multiple of {}.",
+                                who_does(step, request, lane), request.bytes, place,
+                                counted(address % request.bytes, "byte"), request.bytes),
+         .advice =
+             "A wide access, as of a float4, needs an address that is a multiple of its size. "
+             "Treat the head and the tail of the array apart, one element at a time."});
+    stop(Fault::misaligned_address);
+}
+
+}  // namespace warpbook::emu

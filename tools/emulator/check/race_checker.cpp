@@ -1,0 +1,229 @@
+#include "emulator/check/race_checker.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "emulator/check/race_finding.hpp"
+#include "emulator/exec/grid.hpp"
+
+namespace warpbook::emu {
+namespace {
+
+constexpr std::size_t most_listed_reads = 4096;
+
+Sort sort_of(const Request& request) {
+    if (request.strength == Strength::plain) {
+        return request.action == Action::load ? plain_read : plain_write;
+    }
+    return request.action == Action::load ? strong_read : strong_write;
+}
+
+bool is_write(Sort sort) {
+    return sort == plain_write || sort == strong_write;
+}
+
+bool is_strong(Sort sort) {
+    return sort == strong_write || sort == strong_read;
+}
+
+/// The sorts that an access can race with, a bit for each. Strong ones never race with each other,
+/// except for the volatile shared memory with which old code relied on a warp's lockstep.
+unsigned rivals_of(Sort sort, bool may_rely_on_lockstep) {
+    unsigned rivals = 0;
+    for (const Sort other :
+         {plain_write, strong_write, plain_read, other_plain_read, strong_read}) {
+        const bool both_strong = is_strong(sort) && is_strong(other) && !may_rely_on_lockstep;
+        rivals |= (is_write(sort) || is_write(other)) && !both_strong ? 1U << other : 0;
+    }
+    return rivals;
+}
+
+/// The largest cells of which an access uses all or nothing.
+unsigned cell_shift_for(unsigned bytes, unsigned used) {
+    const auto is_uniform_over = [used](unsigned distance, unsigned mask) {
+        return ((used ^ used >> distance) & mask) == 0;
+    };
+    if (bytes < 2 || !is_uniform_over(1, 0x5555)) {
+        return 0;
+    }
+    return bytes < 4 || !is_uniform_over(2, 0x3333) ? 1 : 2;
+}
+
+/// True if a store leaves the cell as an earlier lane of the same store, or else memory, has it.
+bool stores_same_value(const Access& access, unsigned lane, std::uint32_t byte) {
+    const std::uint32_t bytes = std::min(access.request->bytes, 4U);
+    const Plane& words = access.stored->planes[byte / 4];
+    for (const unsigned other : EachLane{access.lanes & (lane_bits[lane] - 1)}) {
+        if (access.offsets[other] == access.offsets[lane]) {
+            return std::memcmp(&words[lane], &words[other], bytes) == 0;
+        }
+    }
+    return std::memcmp(&words[lane], access.region->data + access.offsets[lane] + byte / 4 * 4,
+                       bytes) == 0;
+}
+
+/// What matters of one page to one access.
+struct Window {
+    std::uint32_t number = ~0U;
+    History::Page* page = nullptr;
+    Record* own = nullptr;
+    Record* second_reads = nullptr;
+    unsigned rivals = 0;
+};
+
+}  // namespace
+
+void RaceChecker::on_block_start(const Block& block) {
+    shared_.resize(std::max(shared_.size(), block.slot + 1));
+    on_barrier(block);
+}
+
+void RaceChecker::on_barrier(const Block& block) {
+    shared_[block.slot].is_written_since_barrier = false;
+    shared_[block.slot].listed_reads.clear();
+}
+
+void RaceChecker::on_access(const Step& step, const Access& access) {
+    const Region& region = *access.region;
+    if (region.kind == MemoryKind::local || region.kind == MemoryKind::parameters ||
+        region.kind == MemoryKind::constant) {
+        return;
+    }
+    const Request& request = *access.request;
+    const Warp& warp = *step.warp;
+    const Block& block = warp.block;
+    const bool is_shared = region.kind == MemoryKind::shared;
+    const unsigned used = request.action == Action::load ? request.used_bytes : 0xffffU;
+    // A shared history holds one block's accesses at a time, and so needs no block numbers.
+    const Visit visit{
+        .offsets = access.offsets,
+        .lanes = access.lanes,
+        .start =
+            is_shared ? static_cast<std::uint32_t>(region.data - block.shared_memory.data()) : 0,
+        .bytes = static_cast<std::uint16_t>(request.bytes),
+        .used_bytes = static_cast<std::uint16_t>(used & ((1U << request.bytes) - 1)),
+        .first_thread = static_cast<std::uint16_t>(warp.thread(0)),
+        .sort = sort_of(request),
+        .record = {.block = is_shared ? 0 : static_cast<std::uint32_t>(block.number),
+                   .time = ordering_.time_for(warp, request.strength) & Record::latest_time,
+                   .is_volatile = is_shared && request.strength == Strength::marked_volatile,
+                   .is_compare_and_swap = request.is_compare_and_swap,
+                   .line = step.frame->line_of(*step.instruction)}};
+    const Time last_barrier = ordering_.last_barrier(block.slot);
+    if (!is_shared) {
+        apply(global_[region.serial], visit, last_barrier, &step, &access);
+        return;
+    }
+
+    SharedMemory& shared = shared_[block.slot];
+    if (request.action == Action::load && !shared.is_written_since_barrier &&
+        shared.listed_reads.size() < most_listed_reads) {
+        shared.listed_reads.push_back(visit);
+        return;
+    }
+    for (const Visit& read : shared.listed_reads) {
+        apply(shared.history, read, last_barrier, nullptr, nullptr);
+    }
+    shared.listed_reads.clear();
+    shared.is_written_since_barrier = true;
+    apply(shared.history, visit, last_barrier, &step, &access);
+}
+
+void RaceChecker::apply(History& history, const Visit& visit, Time last_barrier, const Step* step,
+                        const Access* access) {
+    const unsigned cell_shift = cell_shift_for(visit.bytes, visit.used_bytes);
+    const unsigned rivals =
+        access == nullptr ? 0 : rivals_of(visit.sort, visit.record.is_volatile != 0);
+    const bool is_shared = access != nullptr && access->region->kind == MemoryKind::shared;
+    const auto open = [&](std::uint32_t offset) {
+        History::Page& page = history.page_at(offset, cell_shift);
+        Window window{offset / History::page_bytes, &page, page.records_for(visit.sort)};
+        page.latest[visit.sort] = std::max<Time>(page.latest[visit.sort], visit.record.time);
+        for (const unsigned sort : EachLane{rivals}) {
+            window.rivals |= page.latest[sort] >= (is_shared ? last_barrier : 1) ? 1U << sort : 0;
+        }
+        return window;
+    };
+
+    Window window;
+    Record record = visit.record;
+    const auto is_plainly_before = [&](const Record& earlier) {
+        return earlier.time == 0 ||
+               (earlier.block == record.block &&
+                (earlier.thread == record.thread || earlier.time < last_barrier));
+    };
+    for (const unsigned lane : EachLane{visit.lanes}) {
+        const std::uint32_t offset = visit.start + visit.offsets[lane];
+        record.thread = static_cast<std::uint16_t>(visit.first_thread + lane);
+        for (std::uint32_t byte = 0; byte < visit.bytes; byte += 1U << window.page->cell_shift) {
+            if ((offset + byte) / History::page_bytes != window.number) {
+                window = open(offset + byte);
+            }
+            if (!has_lane(visit.used_bytes, byte)) {
+                continue;
+            }
+            const std::uint32_t cell =
+                (offset + byte) % History::page_bytes >> window.page->cell_shift;
+            for (const unsigned sort : EachLane{window.rivals}) {
+                Record& earlier = window.page->records[sort][cell];
+                if (!is_plainly_before(earlier)) {
+                    judge(*step, *access, lane, byte, earlier, static_cast<Sort>(sort));
+                }
+                // What is ordered after this write is ordered after all before it.
+                if (visit.sort == plain_write) {
+                    earlier = {};
+                }
+            }
+            if (visit.sort != plain_read || is_plainly_before(window.own[cell])) {
+                window.own[cell] = record;
+                continue;
+            }
+            if (window.second_reads == nullptr) {
+                window.second_reads = window.page->records_for(other_plain_read);
+                Time& latest = window.page->latest[other_plain_read];
+                latest = std::max<Time>(latest, record.time);
+            }
+            window.second_reads[cell] = record;
+        }
+    }
+}
+
+void RaceChecker::judge(const Step& step, const Access& access, unsigned lane, std::uint32_t byte,
+                        const Record& earlier, Sort sort) {
+    const Request& request = *access.request;
+    const Warp& warp = *step.warp;
+    const bool is_shared = access.region->kind == MemoryKind::shared;
+    const Ordering::Stamp stamp{
+        is_shared ? static_cast<std::uint32_t>(warp.block.number) : earlier.block, earlier.thread,
+        earlier.time};
+    const bool both_strong = is_strong(sort) && request.strength != Strength::plain;
+    // A compare-and-swap loop starts from a plain read, whose value is only a guess.
+    const bool is_guess = is_write(sort)
+                              ? earlier.is_compare_and_swap != 0 && request.action == Action::load
+                              : request.is_compare_and_swap;
+    if (is_guess || ordering_.is_ordered_nearby(stamp, warp, lane) ||
+        (both_strong && (earlier.is_volatile == 0 || stamp.thread / warp_size != warp.index))) {
+        return;
+    }
+
+    const bool is_harmless =
+        is_write(sort) && access.stored != nullptr && stores_same_value(access, lane, byte);
+    const char* topic = is_harmless ? "same value" : "race";
+    const std::uint16_t line = step.frame->line_of(*step.instruction);
+    if (!grid_.has_told(topic, line, earlier.line) &&
+        !ordering_.is_ordered_by_channels(stamp, warp) &&
+        grid_.is_news(topic, line, earlier.line)) {
+        report_race(step, {.address = request.address(lane) + byte,
+                           .bytes = request.bytes,
+                           .lane = lane,
+                           .action = request.action,
+                           .earlier = stamp,
+                           .earlier_line = earlier.line,
+                           .earlier_wrote = is_write(sort),
+                           .relies_on_lockstep = both_strong,
+                           .is_same_value = is_harmless});
+    }
+}
+
+}  // namespace warpbook::emu

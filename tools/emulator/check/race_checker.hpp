@@ -1,0 +1,55 @@
+/// @file
+/// Finds two threads that touch one byte, one of them writing, with nothing to order them.
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "emulator/check/history.hpp"
+
+namespace warpbook::emu {
+
+class RaceChecker : public Observer {
+public:
+    RaceChecker(Grid& grid, Ordering& ordering) : grid_(grid), ordering_(ordering) {}
+
+    void on_block_start(const Block& block);
+    void on_access(const Step& step, const Access& access);
+    void on_barrier(const Block& block);
+    void on_free(const Region& region) { global_.erase(region.serial); }
+
+private:
+    /// One warp's access, in the terms of a History.
+    struct Visit {
+        Plane offsets;
+        LaneMask lanes;
+        std::uint32_t start;  ///< Of the region, in its history.
+        std::uint16_t bytes;
+        std::uint16_t used_bytes;
+        std::uint16_t first_thread;
+        Sort sort;
+        Record record;  ///< All but the thread.
+    };
+
+    /// Most stretches between two barriers only read shared memory. Their reads are merely listed,
+    /// and the list is dropped at the barrier unless a write comes first.
+    struct SharedMemory {
+        History history;
+        bool is_written_since_barrier = false;
+        std::vector<Visit> listed_reads;
+    };
+
+    /// With no `access`, it only records.
+    void apply(History& history, const Visit& visit, Time last_barrier, const Step* step,
+               const Access* access);
+    void judge(const Step& step, const Access& access, unsigned lane, std::uint32_t byte,
+               const Record& earlier, Sort sort);
+
+    Grid& grid_;
+    Ordering& ordering_;
+    std::vector<SharedMemory> shared_;                   ///< By slot.
+    std::unordered_map<std::uint64_t, History> global_;  ///< By the region's serial.
+};
+
+}  // namespace warpbook::emu

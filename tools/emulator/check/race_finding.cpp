@@ -1,0 +1,74 @@
+#include "emulator/check/race_finding.hpp"
+
+#include <fmt/format.h>
+
+#include "emulator/check/wording.hpp"
+#include "emulator/exec/grid.hpp"
+
+namespace warpbook::emu {
+namespace {
+
+std::string advice_for(const Race& race, bool is_in_block, bool is_in_warp, bool is_one_line) {
+    if (race.is_same_value) {
+        return "That is harmless as long as the values stay equal. One thread would be enough.";
+    }
+    if (race.relies_on_lockstep) {
+        return "The lanes of a warp do not run in lockstep, and volatile does not make them. Pass "
+               "the values with __shfl_down_sync, or put __syncwarp() between each read and write.";
+    }
+    if (!is_in_block) {
+        return "Blocks run in any order, and __syncthreads() does not reach across them. Give each "
+               "cell to one thread, update it with an atomic such as atomicAdd, or end the kernel "
+               "between the two steps.";
+    }
+    if (race.earlier_wrote && race.action != Action::load) {
+        return "Give each cell to one thread, or update it with an atomic such as atomicAdd. If "
+               "one "
+               "write is meant to come first, put __syncthreads() between them.";
+    }
+    std::string advice =
+        is_one_line
+            ? "Read into a variable, wait at a barrier with __syncthreads(), then write; or read "
+              "from one of two buffers and write to the other. If many threads add to one cell, "
+              "use atomicAdd."
+            : "Put a barrier, __syncthreads(), between the two. In a loop that reuses memory, one "
+              "is needed before the next round's writes too; or use two buffers.";
+    if (is_in_warp) {
+        advice +=
+            " The lanes of a warp do not run in lockstep: within one, use shuffles or "
+            "__syncwarp().";
+    }
+    return advice;
+}
+
+}  // namespace
+
+void report_race(const Step& step, const Race& race) {
+    const Warp& warp = *step.warp;
+    const Grid& grid = warp.grid;
+    const std::uint16_t line = step.frame->line_of(*step.instruction);
+    const bool is_in_block = race.earlier.block == static_cast<std::uint32_t>(warp.block.number);
+    const bool is_in_warp = is_in_block && race.earlier.thread / warp_size == warp.index;
+    const auto who = [&](unsigned thread, std::uint64_t block) {
+        return thread_name(grid, thread) +
+               (is_in_block ? "" : " of block " + block_name(grid, block));
+    };
+
+    std::string message = fmt::format(
+        "Thread {} {} {} at {}, and thread {} {} it at {}. ",
+        who(warp.thread(race.lane), warp.block.number),
+        race.action == Action::load ? "reads" : "writes",
+        cell_name(grid, *find_region(step, race.address), race.address, race.bytes),
+        line_name(grid, line, line), who(race.earlier.thread, race.earlier.block),
+        race.earlier_wrote ? "writes" : "reads", line_name(grid, race.earlier_line, line));
+    message += race.is_same_value ? "Both write the same value."
+                                  : "Nothing orders the two, so a right answer is luck.";
+    grid.tell({.kind = "race",
+               .message = message,
+               .advice = advice_for(race, is_in_block, is_in_warp, line == race.earlier_line),
+               .other = grid.program.lines[race.earlier_line],
+               .is_note = race.is_same_value},
+              warp.block, warp.thread(race.lane), line);
+}
+
+}  // namespace warpbook::emu

@@ -1,0 +1,40 @@
+/// @file
+/// How findings speak of threads, lines and memory.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "emulator/exec/step.hpp"
+#include "emulator/memory/address_space.hpp"
+
+namespace warpbook::emu {
+
+class Grid;
+
+/// "5", or "(5, 2)" where the shape has two dimensions.
+std::string thread_name(const Grid& grid, unsigned thread);
+std::string block_name(const Grid& grid, std::uint64_t block);
+
+/// "line 12", with its file if that is not the file of `beside`.
+std::string line_name(const Grid& grid, std::uint16_t line, std::uint16_t beside);
+
+/// "lane 3" or "lanes 0, 16 to 31".
+std::string lanes_name(LaneMask lanes);
+
+/// "1 thread" or "2 threads".
+std::string counted(std::uint64_t count, const std::string& thing);
+
+/// Counting from 1, the kernel's argument that points into or just before these addresses, or 0.
+unsigned argument_pointing_to(const Grid& grid, Address first, Address last);
+
+/// "tile", or "the array in argument 2".
+std::string region_name(const Grid& grid, const Region& region);
+
+/// The size in which a region's elements are counted, for an access of `bytes`.
+std::uint32_t element_bytes(const Region& region, std::uint32_t bytes);
+
+/// "tile[5]", or "element 5 of the array in argument 2". The address may lie outside the region.
+std::string cell_name(const Grid& grid, const Region& region, Address address, std::uint32_t bytes);
+
+}  // namespace warpbook::emu

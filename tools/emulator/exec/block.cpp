@@ -1,0 +1,185 @@
+#include "emulator/exec/block.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "emulator/check/stuck_threads.hpp"
+#include "emulator/exec/collective.hpp"
+#include "emulator/exec/grid.hpp"
+
+namespace warpbook::emu {
+namespace {
+
+using State = Path::State;
+
+/// After this many, a block counts as waiting even if it changes memory while it polls.
+constexpr std::uint32_t most_rounds_of_polling = 256;
+
+void write_reduction(const Step& step, std::uint32_t votes, std::uint32_t threads) {
+    const auto reduction = step.instruction->mode<Reduction>(0);
+    if (reduction == Reduction::none) {
+        return;
+    }
+    Result<std::uint32_t> result;
+    result.low.fill(reduction == Reduction::count ? votes
+                    : reduction == Reduction::all ? static_cast<std::uint32_t>(votes == threads)
+                                                  : static_cast<std::uint32_t>(votes != 0));
+    step.write(0, result);
+    mark_written(step, step.instruction->outputs[0]);
+}
+
+}  // namespace
+
+Block::Block(Grid& its_grid, std::size_t its_slot) : grid(its_grid), slot(its_slot) {
+    const Program& program = grid.program;
+    // A widened load may pass the end of the last array.
+    const std::size_t bytes = std::size_t{program.shared_arrays[Program::dynamic_array].offset} +
+                              grid.launch.dynamic_shared_bytes + 16;
+    shared_memory.resize(2 * bytes);
+    for (std::uint32_t i = 0; i < program.shared_arrays.size(); ++i) {
+        const SharedArray& array = program.shared_arrays[i];
+        shared_arrays.push_back(
+            {.base = Address{window::shared} << 32U | program.shared_address(i),
+             .size = i == Program::dynamic_array ? grid.launch.dynamic_shared_bytes : array.bytes,
+             .kind = MemoryKind::shared,
+             .data = &shared_memory[array.offset],
+             .written =
+                 i == Program::reserved_array ? nullptr : &shared_memory[bytes + array.offset],
+             .name = array.name});
+    }
+    for (unsigned index = 0; std::uint64_t{index} * warp_size < grid.launch.block.volume();
+         ++index) {
+        warps.emplace_back(*this, index);
+    }
+}
+
+void Block::start(std::uint64_t its_number) {
+    number = its_number;
+    coordinates = grid.launch.grid.at(number);
+    alive_threads = static_cast<std::uint32_t>(grid.launch.block.volume());
+    std::fill(shared_memory.begin() + std::ssize(shared_memory) / 2, shared_memory.end(),
+              std::byte{});
+    std::fill_n(shared_memory.begin(), shared_arrays[Program::reserved_array].size, std::byte{});
+    if (!stored_origins.empty()) {
+        stored_origins.clear();
+    }
+    for (const unsigned id : EachLane{std::exchange(barriers_in_use_, 0)}) {
+        barriers_[id] = {};
+    }
+    rounds_of_polling_ = 0;
+    for (Warp& warp : warps) {
+        const unsigned threads = alive_threads - warp.thread(0);
+        warp.start(threads >= warp_size ? all_lanes : lane_bits[threads] - 1);
+    }
+    grid.observers.tell([this](auto& observer) { observer.on_block_start(*this); });
+}
+
+Progress Block::run() {
+    const std::uint64_t signals_before = grid.signals;
+    for (Warp& warp : warps) {
+        if (warp.alive != 0) {
+            warp.run();
+        }
+    }
+    const auto any_is = [this](State state) {
+        return std::ranges::any_of(warps, [state](const Warp& warp) { return warp.has(state); });
+    };
+    if (alive_threads == 0) {
+        return Progress::ended;
+    }
+    if (any_is(State::yielded)) {
+        const bool is_waiting = (grid.signals == signals_before && !any_is(State::ready)) ||
+                                ++rounds_of_polling_ % most_rounds_of_polling == 0;
+        return is_waiting ? Progress::waiting : Progress::running;
+    }
+    if (!any_is(State::ready)) {
+        break_deadlock();
+    }
+    return Progress::running;
+}
+
+void Block::break_deadlock() {
+    for (Warp& warp : warps) {
+        if (warp.has(State::at_collective)) {
+            report_absent_lanes(warp, State::at_collective);
+            finish_all_collectives(warp);
+            return;
+        }
+        if (warp.has(State::gathering)) {
+            report_absent_lanes(warp, State::gathering);
+            stop(Fault::hang);
+        }
+    }
+    report_deadlock(*this);
+    stop(Fault::hang);
+}
+
+void Block::arrive(const Step& step, unsigned id, std::uint32_t threads, LaneMask votes,
+                   bool waits) {
+    Barrier& barrier = barriers_[id];
+    barriers_in_use_ |= 1U << id;
+    barrier.arrived[step.warp->index] |= step.lanes;
+    barrier.arrived_threads += count_lanes(step.lanes);
+    barrier.needed_threads = threads;
+    barrier.votes += count_lanes(votes);
+    ++grid.counters.barriers;
+    if (threads != 0) {
+        grid.observers.tell([&](auto& observer) { observer.on_named_arrival(*step.warp, id); });
+    }
+    if (waits) {
+        step.warp->wait(step.lanes, State::at_barrier, static_cast<std::uint8_t>(id));
+    }
+    if (is_complete(barrier)) {
+        release(id);
+    }
+}
+
+void Block::on_exit(const Warp& warp, LaneMask lanes) {
+    alive_threads -= count_lanes(lanes);
+    ++grid.signals;
+    grid.observers.tell([&](auto& observer) { observer.on_exit(warp, lanes); });
+    for (const unsigned id : EachLane{barriers_in_use_}) {
+        if (alive_threads != 0 && is_complete(barriers_[id])) {
+            release(id);
+        }
+    }
+}
+
+bool Block::is_complete(const Barrier& barrier) const {
+    if (barrier.needed_threads == 0) {
+        return barrier.arrived_threads >= alive_threads;
+    }
+    // A warp counts as 32 threads, once all that it has left are there.
+    std::uint32_t threads = 0;
+    bool all_came = true;
+    for (const Warp& warp : warps) {
+        const bool came = (warp.alive & ~barrier.arrived[warp.index]) == 0;
+        threads += came && barrier.arrived[warp.index] != 0 ? warp_size : 0;
+        all_came &= came;
+    }
+    return all_came || threads >= barrier.needed_threads;
+}
+
+void Block::release(unsigned id) {
+    const Barrier barrier = std::exchange(barriers_[id], {});
+    barriers_in_use_ &= ~(1U << id);
+    if (barrier.needed_threads == 0) {
+        grid.observers.tell([this](auto& observer) { observer.on_barrier(*this); });
+    }
+    for (Warp& warp : warps) {
+        LaneMask waiting = 0;
+        for (const Path& path : warp.paths) {
+            if (path.state == State::at_barrier && path.barrier == id) {
+                write_reduction(warp.step_at(path, path.lanes), barrier.votes,
+                                barrier.arrived_threads);
+                waiting |= path.lanes;
+            }
+        }
+        warp.wake(waiting);
+        if (waiting != 0 && barrier.needed_threads != 0) {
+            grid.observers.tell([&](auto& observer) { observer.on_named_departure(warp, id); });
+        }
+    }
+}
+
+}  // namespace warpbook::emu

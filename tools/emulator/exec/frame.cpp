@@ -1,0 +1,72 @@
+#include "emulator/exec/frame.hpp"
+
+#include <algorithm>
+
+#include "emulator/exec/access.hpp"
+
+namespace warpbook::emu {
+
+Frame::Frame(const Function& code)
+    : function(code),
+      unwritten(code.planes),
+      planes_(std::make_unique<AlignedPlane[]>(code.planes + 1)) {
+    // First the data of both areas, then which bits of them are written.
+    const std::size_t bytes =
+        std::size_t{warp_size} * (stride(argument_area) + stride(variable_area));
+    local_memory_.resize(2 * bytes);
+    std::byte* next = local_memory_.data();
+    for (const Area area : {argument_area, variable_area}) {
+        areas[area] = {.size = code.area_bytes[area],
+                       .kind = MemoryKind::local,
+                       .data = next,
+                       .written = next + bytes};
+        next += std::size_t{warp_size} * stride(area);
+    }
+}
+
+void Frame::enter(Frame* from, std::uint32_t position_there, std::uint16_t line_there,
+                  LaneMask entering) {
+    caller = from;
+    return_position = position_there;
+    depth = from == nullptr ? 0 : from->depth + 1;
+    call_line = line_there;
+    lanes = entering;
+    for (const Area area : {argument_area, variable_area}) {
+        areas[area].base = Address{window::local} << 32U | spacing::address_of(2 * depth + area);
+    }
+    std::fill(local_memory_.begin() + std::ssize(local_memory_) / 2, local_memory_.end(),
+              std::byte{});
+    if (!stored_origins.empty()) {
+        stored_origins.clear();
+    }
+    if (unwritten_planes != 0) {
+        std::ranges::fill(unwritten, 0);
+        unwritten_planes = 0;
+    }
+
+    const Step step{.lanes = lanes, .frame = this};
+    for (const Operand unset : function.unset_registers) {
+        for (const unsigned lane : EachLane{lanes}) {
+            mark_unwritten(step, unset, lane,
+                           {~std::uint64_t{0}, {.source = Origin::Source::variable}});
+        }
+    }
+}
+
+FramePool::FramePool(const Program& program) : program_(program), idle_(program.functions.size()) {}
+
+Frame& FramePool::take(std::uint32_t function) {
+    std::vector<Frame*>& idle = idle_[function];
+    if (idle.empty()) {
+        return *frames_.emplace_back(std::make_unique<Frame>(program_.functions[function]));
+    }
+    Frame& frame = *idle.back();
+    idle.pop_back();
+    return frame;
+}
+
+void FramePool::give_back(Frame& frame) {
+    idle_[static_cast<std::size_t>(&frame.function - program_.functions.data())].push_back(&frame);
+}
+
+}  // namespace warpbook::emu

@@ -1,0 +1,80 @@
+/// @file
+/// The registers and local memory of one call, shared by the lanes that made it together.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "emulator/exec/program.hpp"
+#include "emulator/exec/unwritten.hpp"
+
+namespace warpbook::emu {
+
+/// Where the unwritten values that were stored in some memory came from, by the address of a word.
+using StoredOrigins = std::unordered_map<const std::byte*, Origin>;
+
+struct Frame {
+    /// The unwritten part of one plane.
+    struct Taint {
+        Plane bits;
+        Lanes<Origin> origins;
+    };
+
+    explicit Frame(const Function& code);
+
+    /// Makes it fresh. `from` is null for the kernel's own frame.
+    void enter(Frame* from, std::uint32_t position_there, std::uint16_t line_there,
+               LaneMask entering);
+
+    [[nodiscard]] Plane* registers() const { return &planes_[0].values; }
+    /// How far apart the lanes' copies of an area lie.
+    [[nodiscard]] std::uint32_t stride(Area area) const {
+        return (function.area_bytes[area] + 15) / 16 * 16;
+    }
+    /// The instruction's own line, or in a library's function that of the user's call.
+    [[nodiscard]] std::uint16_t line_of(const Instruction& instruction) const {
+        return instruction.line != 0 ? instruction.line : call_line;
+    }
+
+    const Function& function;
+    Frame* caller = nullptr;
+    std::uint32_t return_position = 0;
+    std::uint32_t depth = 0;
+    std::uint16_t call_line = 0;
+    LaneMask lanes = 0;  ///< Those that have not returned.
+
+    std::array<Region, 2> areas;
+    StoredOrigins stored_origins;
+
+    std::vector<LaneMask> unwritten;  ///< For each plane.
+    std::uint32_t unwritten_planes = 0;
+    std::vector<std::unique_ptr<Taint>> taints;  ///< For each plane, made when first needed.
+
+private:
+    struct alignas(sizeof(Plane)) AlignedPlane {
+        Plane values;
+    };
+
+    std::unique_ptr<AlignedPlane[]> planes_;
+    std::vector<std::byte> local_memory_;
+};
+
+/// Keeps frames for reuse, since a grid makes millions of calls but few at a time.
+class FramePool {
+public:
+    explicit FramePool(const Program& program);
+
+    Frame& take(std::uint32_t function);
+    void give_back(Frame& frame);
+
+private:
+    const Program& program_;
+    std::vector<std::unique_ptr<Frame>> frames_;
+    std::vector<std::vector<Frame*>> idle_;  ///< For each function.
+};
+
+}  // namespace warpbook::emu

@@ -1,0 +1,170 @@
+#include "emulator/exec/grid.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "emulator/card.hpp"
+#include "emulator/check/stuck_threads.hpp"
+
+namespace warpbook::emu {
+namespace {
+
+constexpr std::uint64_t instructions_per_advance = 100'000;
+/// A grid in which nothing changes reaches the instruction limit this many times sooner.
+constexpr std::uint64_t stall_penalty = 16;
+/// After this many, a grid counts as waiting even if it changes memory while it polls.
+constexpr std::uint32_t most_rounds = 64;
+
+struct Stopped {
+    Fault fault;
+};
+
+std::pair<std::string, std::uint32_t> news_key(std::string_view kind, std::uint16_t line,
+                                               std::uint16_t other_line) {
+    const auto [low, high] = std::minmax(line, other_line);
+    return {std::string(kind), std::uint32_t{low} << 16U | high};
+}
+
+}  // namespace
+
+Grid::Grid(Launch what)
+    : launch(std::move(what)), program(*launch.kernel->program), frames(program), observers(*this) {
+    launch.parameters.resize(launch.kernel->parameter_bytes + 16);  // For a widened load.
+    parameters = {.base = (Address{window::parameters} << 32U) + spacing::margin,
+                  .size = launch.kernel->parameter_bytes,
+                  .kind = MemoryKind::parameters,
+                  .data = launch.parameters.data()};
+    if (launch.cooperative) {
+        // Cooperative groups expect its size, and then a barrier's counter that starts at zero.
+        constexpr std::uint32_t bytes = 8;
+        sync_workspace = launch.memory->allocate(bytes, MemoryKind::global_variable, launch.device);
+        if (sync_workspace != nullptr) {
+            sync_workspace->written = nullptr;
+            std::memcpy(sync_workspace->data, &bytes, sizeof bytes);
+        }
+    }
+    launch.memory->for_each([this](const Region& region) {
+        heap_in_use += region.kind == MemoryKind::heap ? region.size : 0;
+    });
+    counters.threads = launch.grid.volume() * launch.block.volume();
+}
+
+Grid::~Grid() = default;
+
+bool Grid::start_block() {
+    const std::uint64_t total = launch.grid.volume();
+    const int per_multiprocessor =
+        card::resident_blocks(static_cast<int>(launch.block.volume()),
+                              launch.kernel->static_shared_bytes + launch.dynamic_shared_bytes);
+    if (next_block_ == total ||
+        std::ssize(resident_) >= card::multiprocessors * std::max(per_multiprocessor, 1)) {
+        return false;
+    }
+    if (idle_.empty()) {
+        idle_.push_back(blocks_.emplace_back(std::make_unique<Block>(*this, blocks_.size())).get());
+    }
+    resident_.push_back(idle_.back());
+    idle_.pop_back();
+    resident_.back()->start(next_block_++);
+    if (const std::uint64_t ends = launch.only_blocks_at_each_end;
+        next_block_ == ends && total > 2 * ends) {
+        next_block_ = total - ends;
+    }
+    return true;
+}
+
+Progress Grid::end_round() {
+    turn_ = 0;
+    if (resident_.empty()) {
+        return Progress::ended;
+    }
+    is_stalled_ = std::exchange(signals_before_round_, signals) == signals;
+    return is_stalled_ || ++rounds_ % most_rounds == 0 ? Progress::waiting : Progress::running;
+}
+
+Progress Grid::run_blocks(bool help_may_come) {
+    for (const std::uint64_t end = instructions + instructions_per_advance; instructions < end;) {
+        // Blocks that wait get another turn before the next starts, if one has ended meanwhile.
+        if (turn_ == resident_.size() && !start_block()) {
+            const Progress progress = end_round();
+            if (progress == Progress::waiting && help_may_come) {
+                instructions_without_end_ = 0;
+            }
+            if (progress != Progress::running) {
+                return progress;
+            }
+        }
+        Block& block = *resident_[turn_];
+        const std::uint64_t before = instructions;
+        const Progress progress = block.run();
+        is_stalled_ &= signals == signals_before_round_ && progress == Progress::waiting;
+        instructions_without_end_ += (instructions - before) * (is_stalled_ ? stall_penalty : 1);
+        if (progress == Progress::ended) {
+            idle_.push_back(&block);
+            std::erase(resident_, &block);
+            instructions_without_end_ = 0;
+            turn_ = 0;
+        } else if (instructions_without_end_ > launch.instruction_limit) {
+            report_endless(block, next_block_ < launch.grid.volume());
+            stop(Fault::hang);
+        } else if (progress == Progress::waiting) {
+            ++turn_;
+        }
+    }
+    return Progress::running;
+}
+
+Progress Grid::advance(bool help_may_come) {
+    Progress progress = Progress::ended;
+    try {
+        progress = fault == Fault::none ? run_blocks(help_may_come) : Progress::ended;
+    } catch (const Stopped& stopped) {
+        fault = stopped.fault;
+    }
+    if (progress == Progress::ended && sync_workspace != nullptr) {
+        launch.memory->release(*std::exchange(sync_workspace, nullptr));
+    }
+    return progress;
+}
+
+bool Grid::is_news(std::string_view kind, std::uint16_t line, std::uint16_t other_line) {
+    return told_.insert(news_key(kind, line, other_line)).second;
+}
+
+bool Grid::has_told(std::string_view kind, std::uint16_t line, std::uint16_t other_line) const {
+    return !told_.empty() && told_.contains(news_key(kind, line, other_line));
+}
+
+void Grid::tell(Finding finding, const Block& block, unsigned thread, std::uint16_t line) const {
+    finding.kernel = launch.kernel->name;
+    finding.block = block.coordinates;
+    finding.thread = launch.block.at(thread);
+    finding.where = program.lines[line];
+    launch.report(std::move(finding));
+}
+
+const Launch& launch_of(const Step& step) {
+    return step.warp->grid.launch;
+}
+
+Counters& counters_of(const Step& step) {
+    return step.warp->grid.counters;
+}
+
+void report(const Step& step, unsigned lane, Finding finding) {
+    Warp& warp = *step.warp;
+    const std::uint16_t line = step.frame->line_of(*step.instruction);
+    if (warp.grid.is_news(finding.kind, line)) {
+        warp.grid.tell(std::move(finding), warp.block, warp.thread(lane), line);
+    }
+}
+
+void stop(Fault fault) {
+    throw Stopped{fault};
+}
+
+bool gather_whole_warp(Step& step) {
+    return step.warp->gather(step);
+}
+
+}  // namespace warpbook::emu

@@ -1,0 +1,73 @@
+/// @file
+/// One launch while it runs.
+///
+/// Blocks run one at a time, in order. Another starts early only while all that have started wait
+/// for something, and only as many as the card could hold, so a wait that could never end on a card
+/// never ends here.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "emulator/check/observers.hpp"
+#include "emulator/exec/block.hpp"
+#include "emulator/exec/services.hpp"
+
+namespace warpbook::emu {
+
+class Grid {
+public:
+    explicit Grid(Launch what);
+    ~Grid();
+    Grid(const Grid&) = delete;
+    Grid& operator=(const Grid&) = delete;
+
+    Progress advance(bool help_may_come);
+
+    /// True the first time that it is asked about this kind of finding at these lines.
+    bool is_news(std::string_view kind, std::uint16_t line, std::uint16_t other_line = 0);
+    [[nodiscard]] bool has_told(std::string_view kind, std::uint16_t line,
+                                std::uint16_t other_line) const;
+    /// Adds the kernel, block, thread and line, and passes the finding on.
+    void tell(Finding finding, const Block& block, unsigned thread, std::uint16_t line) const;
+
+    Launch launch;
+    const Program& program;
+    FramePool frames;
+    Counters counters;
+    Observers observers;
+    Region parameters;
+    Region* sync_workspace = nullptr;  ///< Of a cooperative launch.
+
+    std::uint64_t instructions = 0;  ///< The emulator's own glue included.
+    /// Grows with whatever could end another thread's wait.
+    std::uint64_t signals = 0;
+    std::uint64_t cycles = 0;
+    std::size_t heap_in_use = 0;
+    std::string output;
+    std::string error_output;
+    Fault fault = Fault::none;
+
+private:
+    Progress run_blocks(bool help_may_come);
+    bool start_block();
+    Progress end_round();
+
+    std::vector<std::unique_ptr<Block>> blocks_;
+    std::vector<Block*> resident_;
+    std::vector<Block*> idle_;
+    std::size_t turn_ = 0;
+    std::uint64_t next_block_ = 0;
+    std::uint64_t instructions_without_end_ = 0;
+    std::uint64_t signals_before_round_ = 0;
+    std::uint32_t rounds_ = 0;
+    bool is_stalled_ = false;
+    std::set<std::pair<std::string, std::uint32_t>> told_;
+};
+
+}  // namespace warpbook::emu

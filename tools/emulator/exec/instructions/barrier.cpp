@@ -1,0 +1,58 @@
+// __syncthreads, and the numbered barriers that part of a block can use.
+
+#include "emulator/exec/grid.hpp"
+#include "emulator/exec/instructions/opcodes.hpp"
+
+namespace warpbook::emu {
+namespace {
+
+using ptx::Type;
+
+template <bool waits>
+void arrive(Step& step) {
+    const std::vector<Operand>& inputs = step.instruction->inputs;
+    const unsigned first = first_lane(step.lanes);
+    LaneMask votes = 0;
+    if (inputs.size() > 2) {
+        require_written(step, inputs[2], "goes into a vote");
+        votes = step.lanes & lanes_where([&](unsigned lane) { return step.input<bool>(2, lane); });
+    }
+    step.warp->block.arrive(step, step.input<std::uint32_t>(0, first) % Block::barrier_count,
+                            step.input<std::uint32_t>(1, first), votes, waits);
+}
+
+void decode_barrier(Decoding& decoding) {
+    Instruction& instruction = decoding.instruction;
+    decoding.take("cta");
+    decoding.take("aligned");
+    const auto kind = decoding.take_one_of({"sync", "arrive", "red"});
+    const auto reduction = decoding.take_one_of({"popc", "and", "or"});
+    if (!kind || reduction.has_value() != (*kind == 2)) {
+        return;
+    }
+    instruction.set_mode(0, reduction ? static_cast<Reduction>(*reduction) : Reduction::none);
+    if (reduction) {
+        decoding.output(decoding.take_type());
+    }
+    decoding.input(Type::u32);
+    const bool has_count = decoding.operand_count() == (reduction ? 4 : 2);
+    decoding.input(
+        has_count ? decoding.take_operand() : ptx::Operand{.kind = ptx::Operand::Kind::integer},
+        Type::u32);
+    if (reduction) {
+        decoding.input(Type::pred);
+    }
+    instruction.flow = Flow::handled;
+    instruction.run = *kind == 1 ? arrive<false> : arrive<true>;
+}
+
+constexpr auto opcodes =
+    std::to_array<Opcode>({{"bar", decode_barrier}, {"barrier", decode_barrier}});
+
+}  // namespace
+
+Opcodes barrier_opcodes() {
+    return opcodes;
+}
+
+}  // namespace warpbook::emu

@@ -1,0 +1,105 @@
+// Direct and indirect calls.
+
+#include <fmt/format.h>
+
+#include "emulator/exec/arguments.hpp"
+#include "emulator/exec/decode/function_builder.hpp"
+#include "emulator/exec/grid.hpp"
+#include "emulator/exec/instructions/opcodes.hpp"
+#include "emulator/exec/system_calls.hpp"
+
+namespace warpbook::emu {
+namespace {
+
+/// Each call takes two arrays' worth of the local window.
+constexpr std::uint32_t deepest_call = 2000;
+
+void call_function(const Step& step, Address address) {
+    Grid& grid = step.warp->grid;
+    const auto number = grid.program.function_at.find(address);
+    if (number == grid.program.function_at.end()) {
+        report(step, first_lane(step.lanes),
+               {.kind = "invalid_pointer",
+                .message =
+                    fmt::format("The call goes to {:#x}, which is no device function.", address),
+                .advice = "Take a device function's address on the device. An object with virtual "
+                          "functions must be made there too, and not copied from the host."});
+        stop(Fault::illegal_address);
+    }
+    const Function& function = grid.program.functions[number->second];
+    const CallSite& site = grid.program.calls[step.instruction->immediate];
+    if (!function.has_body) {
+        make_system_call(step, function.name, site);
+        return;
+    }
+    if (step.frame->depth == deepest_call) {
+        report(step, first_lane(step.lanes),
+               {.kind = "out_of_bounds",
+                .message = fmt::format("The stack overflowed: this call of {} is {} calls deep.",
+                                       function.name, deepest_call),
+                .advice = "Look for recursion that never ends. A thread's stack is small, so turn "
+                          "deep recursion into a loop."});
+        stop(Fault::stack_overflow);
+    }
+    Frame& callee = grid.frames.take(number->second);
+    step.warp->call(step.lanes, callee);
+    for (std::size_t i = 0; i < std::min(site.arguments.size(), function.parameters.size()); ++i) {
+        copy_argument(*step.frame, site.arguments[i], callee, function.parameters[i], step.lanes);
+    }
+}
+
+void run_call(Step& step) {
+    require_written(step, step.instruction->inputs[0], "is called as a function");
+    Step part = step;
+    for (LaneMask left = step.lanes; left != 0; left &= ~part.lanes) {
+        const auto address = step.input<Address>(0, first_lane(left));
+        part.lanes = left & lanes_where([&](unsigned lane) {
+                         return step.input<Address>(0, lane) == address;
+                     });
+        call_function(part, address);
+    }
+}
+
+std::vector<Slot> slots_of(const ptx::Operand& list, const FunctionBuilder& builder) {
+    std::vector<Slot> slots;
+    slots.reserve(list.items.size());
+    for (const ptx::Operand& item : list.items) {
+        slots.push_back(builder.argument(item.name));
+    }
+    return slots;
+}
+
+/// `call (results), function, (arguments), prototype;` where only the function must be there.
+void decode_call(Decoding& decoding) {
+    Instruction& instruction = decoding.instruction;
+    FunctionBuilder& builder = decoding.builder();
+    decoding.take("uni");
+    CallSite site;
+    while (decoding.has_operand()) {
+        const ptx::Operand& operand = decoding.take_operand();
+        if (operand.kind == ptx::Operand::Kind::list) {
+            (instruction.inputs.empty() ? site.results : site.arguments) =
+                slots_of(operand, builder);
+        } else if (instruction.inputs.empty()) {
+            decoding.input(operand, ptx::Type::u64);
+            instruction.run = run_call;
+        } else {
+            builder.linker().include_callable_functions();
+        }
+    }
+    std::vector<CallSite>& calls = builder.linker().program().calls;
+    instruction.immediate = calls.size();
+    instruction.flow = Flow::handled;
+    instruction.cost = 4;
+    calls.push_back(std::move(site));
+}
+
+constexpr auto opcodes = std::to_array<Opcode>({{"call", decode_call}});
+
+}  // namespace
+
+Opcodes call_opcodes() {
+    return opcodes;
+}
+
+}  // namespace warpbook::emu

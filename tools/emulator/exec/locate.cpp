@@ -1,0 +1,122 @@
+#include "emulator/exec/locate.hpp"
+
+#include <bit>
+
+#include "emulator/check/memory_findings.hpp"
+#include "emulator/exec/grid.hpp"
+
+namespace warpbook::emu {
+namespace {
+
+Frame* frame_at(const Step& step, std::uint32_t local_address) {
+    const std::uint32_t depth = spacing::array_at(local_address) / 2;
+    Frame* frame = step.frame;
+    while (frame != nullptr && frame->depth != depth) {
+        frame = frame->caller;
+    }
+    return frame;
+}
+
+Area area_at(std::uint32_t local_address) {
+    return static_cast<Area>(spacing::array_at(local_address) % 2);
+}
+
+bool is_permitted(const Launch& launch, const Request& request, const Region& region) {
+    switch (region.kind) {
+        case MemoryKind::constant:
+        case MemoryKind::parameters:
+            return request.action == Action::load;
+        case MemoryKind::device:
+        case MemoryKind::heap:
+        case MemoryKind::global_variable:
+            return has_lane(launch.reachable_devices, static_cast<unsigned>(region.device));
+        default:
+            return true;
+    }
+}
+
+}  // namespace
+
+Region* find_region(const Step& step, Address address) {
+    Warp& warp = *step.warp;
+    const auto low = static_cast<std::uint32_t>(address);
+    switch (address >> 32U) {
+        case window::shared: {
+            std::vector<Region>& arrays = warp.block.shared_arrays;
+            const std::uint32_t array = spacing::array_at(low);
+            return array < arrays.size() ? &arrays[array] : nullptr;
+        }
+        case window::local: {
+            Frame* frame = frame_at(step, low);
+            return frame == nullptr ? nullptr : &frame->areas[area_at(low)];
+        }
+        case window::parameters:
+            return &warp.grid.parameters;
+        default:
+            return warp.grid.launch.memory->find(address);
+    }
+}
+
+Frame& frame_of(const Step& step, const Region& region) {
+    return *frame_at(step, static_cast<std::uint32_t>(region.base));
+}
+
+void require_aligned(const Step& step, const Request& request) {
+    const std::uint32_t low_bits = request.bytes - 1;
+    const LaneMask misaligned = request.lanes & lanes_where([&](unsigned lane) {
+                                    return (request.low[lane] & low_bits) != 0;
+                                });
+    if (misaligned != 0) {
+        report_misaligned(step, request, first_lane(misaligned));
+    }
+}
+
+bool locate(const Step& step, const Request& request, LaneMask lanes, Access& access) {
+    const unsigned first = first_lane(lanes);
+    Region* region = find_region(step, request.address(first));
+    const unsigned used = request.used_bytes & ((1U << request.bytes) - 1);
+    const auto needed = request.action == Action::load && used != 0
+                            ? static_cast<std::uint32_t>(std::bit_width(used))
+                            : request.bytes;
+    if (region == nullptr || !region->contains(request.address(first), needed) ||
+        !is_permitted(step.warp->grid.launch, request, *region)) {
+        report_bad_address(step, request, first);
+        return false;
+    }
+
+    // A 64-bit subtraction in halves, which keeps the loops in 32-bit vectors.
+    const auto base_low = static_cast<std::uint32_t>(region->base);
+    const auto base_high = static_cast<std::uint32_t>(region->base >> 32U);
+    const std::uint32_t last = region->size - needed;
+    const auto is_inside = [&](unsigned lane) {
+        const auto borrow = static_cast<std::uint32_t>(request.low[lane] < base_low);
+        const auto is_past = static_cast<std::uint32_t>(request.low[lane] - base_low > last);
+        return ((request.high[lane] - borrow - base_high) | is_past) == 0;
+    };
+    const LaneMask inside = lanes & lanes_where(is_inside);
+    const std::uint32_t start = request.low[first] - base_low;
+    const std::uint32_t bytes = request.bytes;
+    Plane offsets;
+    std::uint32_t irregular = 0;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+        const std::uint32_t offset = request.low[lane] - base_low;
+        offsets[lane] = has_lane(inside, lane) ? offset : start;
+        irregular |= offsets[lane] ^ (start + lane * bytes);
+    }
+    if (region->kind == MemoryKind::local) {
+        const std::uint32_t stride = frame_of(step, *region).stride(area_at(base_low));
+        for (unsigned lane = 0; lane < warp_size; ++lane) {
+            offsets[lane] += lane * stride;
+        }
+        irregular = 1;
+    }
+    access.request = &request;
+    access.region = region;
+    access.lanes = inside;
+    access.offsets = offsets;
+    access.is_consecutive = irregular == 0;
+    access.stored = nullptr;
+    return true;
+}
+
+}  // namespace warpbook::emu

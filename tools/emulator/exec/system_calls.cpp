@@ -1,0 +1,135 @@
+#include "emulator/exec/system_calls.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "emulator/exec/device_printf.hpp"
+#include "emulator/exec/grid.hpp"
+
+namespace warpbook::emu {
+namespace {
+
+/// One thread's call.
+class Call {
+public:
+    Call(const Step& step, const CallSite& site, unsigned lane)
+        : step_(step), site_(site), lane_(lane) {
+        step_.lanes = lane_bits[lane];
+    }
+
+    [[nodiscard]] std::uint64_t argument(std::size_t index) const {
+        std::uint64_t value = 0;
+        if (index < site_.arguments.size()) {
+            const Slot slot = site_.arguments[index];
+            std::memcpy(&value, area().data + offset_of(slot), std::min(slot.bytes, 8U));
+        }
+        return value;
+    }
+
+    void give(std::uint64_t result) const {
+        for (const Slot slot : site_.results) {
+            std::memcpy(area().data + offset_of(slot), &result, std::min(slot.bytes, 8U));
+            std::memset(area().written + offset_of(slot), 0xff, slot.bytes);
+        }
+    }
+
+    [[nodiscard]] const Step& step() const { return step_; }
+    [[nodiscard]] Grid& grid() const { return step_.warp->grid; }
+    [[nodiscard]] unsigned lane() const { return lane_; }
+
+private:
+    [[nodiscard]] const Region& area() const { return step_.frame->areas[argument_area]; }
+    [[nodiscard]] std::size_t offset_of(Slot slot) const {
+        return std::size_t{lane_} * step_.frame->stride(argument_area) + slot.offset;
+    }
+
+    Step step_;
+    const CallSite& site_;
+    unsigned lane_;
+};
+
+void print(const Call& call) {
+    // A card's buffer is bounded too, and loses what does not fit.
+    constexpr std::size_t most_output = std::size_t{128} << 20U;
+    const Printed printed = format_printf(call.step(), call.argument(0), call.argument(1));
+    if (call.grid().output.size() < most_output) {
+        call.grid().output += printed.text;
+    }
+    call.give(static_cast<std::uint64_t>(printed.result));
+}
+
+void fail_assertion(const Call& call) {
+    const Warp& warp = *call.step().warp;
+    const Dim3 block = warp.block.coordinates;
+    const Dim3 thread = call.grid().launch.block.at(warp.thread(call.lane()));
+    const auto text = [&](std::size_t index) {
+        return read_string(call.step(), call.argument(index));
+    };
+    call.grid().error_output +=
+        fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n",
+                    text(1), call.argument(2), text(3), block.x, block.y, block.z, thread.x,
+                    thread.y, thread.z, text(0));
+}
+
+void allocate(const Call& call) {
+    Grid& grid = call.grid();
+    const std::uint64_t bytes = call.argument(0);
+    const bool fits =
+        bytes <= grid.launch.heap_bytes - std::min(grid.heap_in_use, grid.launch.heap_bytes);
+    const Region* region =
+        fits ? grid.launch.memory->allocate(bytes, MemoryKind::heap, grid.launch.device) : nullptr;
+    grid.heap_in_use += region == nullptr ? 0 : bytes;
+    call.give(region == nullptr ? 0 : region->base);
+}
+
+void release(const Call& call) {
+    Grid& grid = call.grid();
+    const Address address = call.argument(0);
+    AddressSpace& memory = *grid.launch.memory;
+    const Region* region = memory.find(address);
+    region = region == nullptr ? memory.find_near(address) : region;  // It may be empty.
+    if (region != nullptr && region->base == address && region->kind == MemoryKind::heap) {
+        grid.heap_in_use -= std::min<std::size_t>(region->size, grid.heap_in_use);
+        grid.observers.tell([region](auto& observer) { observer.on_free(*region); });
+        memory.release(*region);
+    } else if (address != 0) {
+        report(
+            call.step(), call.lane(),
+            {.kind = "api_misuse",
+             .message = memory.find_released(address) != nullptr
+                            ? "This memory is freed for the second time."
+                            : "This frees a pointer that malloc or new in a kernel did not give.",
+             .advice = "Free each allocation once, from one thread. Memory from cudaMalloc goes "
+                       "back through cudaFree, on the host."});
+    }
+}
+
+}  // namespace
+
+void make_system_call(const Step& step, const std::string& name, const CallSite& site) {
+    void (*const function)(const Call&) = name == "vprintf"        ? print
+                                          : name == "__assertfail" ? fail_assertion
+                                          : name == "malloc" || name == "__nv_aligned_device_malloc"
+                                              ? allocate
+                                          : name == "free" ? release
+                                                           : nullptr;
+    if (function == nullptr) {
+        report(step, first_lane(step.lanes),
+               {.kind = "unsupported",
+                .message = "The emulator cannot run the device function " + name +
+                           ", which is not defined in this file.",
+                .advice =
+                    "This is the emulator's limit, and no fault of the program. Run it on a GPU."});
+        stop(Fault::unsupported);
+    }
+    for (const unsigned lane : EachLane{step.lanes}) {
+        function(Call(step, site, lane));
+    }
+    if (function == fail_assertion) {
+        stop(Fault::assertion);
+    }
+}
+
+}  // namespace warpbook::emu

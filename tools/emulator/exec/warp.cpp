@@ -1,0 +1,266 @@
+#include "emulator/exec/warp.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "emulator/exec/arguments.hpp"
+#include "emulator/exec/collective.hpp"
+#include "emulator/exec/grid.hpp"
+
+namespace warpbook::emu {
+namespace {
+
+using State = Path::State;
+
+constexpr std::uint64_t time_slice = 20'000;
+
+LaneMask lanes_past_guard(const Step& step) {
+    const Instruction& instruction = *step.instruction;
+    const Plane& guard = step.registers[instruction.guard.plane];
+    const LaneMask set = lanes_where([&](unsigned lane) { return (guard[lane] & 1U) != 0; });
+    return step.lanes & (instruction.guard_is_negated ? ~set : set);
+}
+
+/// Deeper calls go first, so that their lanes return to those that wait in the caller.
+bool goes_before(const Path& a, const Path& b) {
+    return a.frame->depth != b.frame->depth ? a.frame->depth > b.frame->depth
+                                            : a.position < b.position;
+}
+
+bool is_level_with(const Path& a, const Path& b) {
+    return a.frame == b.frame && a.position == b.position;
+}
+
+}  // namespace
+
+void Step::extend(Operand output, bool with_sign) const {
+    Plane high;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+        high[lane] = with_sign ? 0U - (registers[output.plane][lane] >> 31U) : 0;
+    }
+    blend(registers[output.plane + 1], high, lanes);
+}
+
+Warp::Warp(Block& its_block, unsigned its_index)
+    : block(its_block), grid(its_block.grid), index(its_index) {
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+        const Dim3 indices = grid.launch.block.at(thread(lane));
+        thread_indices[0][lane] = indices.x;
+        thread_indices[1][lane] = indices.y;
+        thread_indices[2][lane] = indices.z;
+    }
+}
+
+void Warp::start(LaneMask lanes) {
+    Frame& frame = grid.frames.take(0);
+    frame.enter(nullptr, 0, 0, lanes);
+    alive = lanes;
+    paths.assign(1, {.frame = &frame, .lanes = lanes});
+    pending_copies.clear();
+    issue_slots_ = polled_ = polled_before_ = idle_clock_reads_ = 0;
+}
+
+bool Warp::has(State state) const {
+    return std::ranges::find(paths, state, &Path::state) != paths.end();
+}
+
+Step Warp::step_at(const Path& path, LaneMask lanes) {
+    return {.instruction = path.position > 0 ? &path.instruction() : nullptr,
+            .lanes = lanes,
+            .registers = path.frame->registers(),
+            .constants = grid.program.constants.data(),
+            .frame = path.frame,
+            .warp = this};
+}
+
+bool Warp::choose_path() {
+    const Path* first = nullptr;
+    for (const Path& path : paths) {
+        if (path.state == State::ready && (first == nullptr || goes_before(path, *first))) {
+            first = &path;
+        }
+    }
+    if (first == nullptr) {
+        return false;
+    }
+    running_ = *first;
+    rechoose_at_ = ~std::uint32_t{0};
+    std::erase_if(paths, [this](const Path& path) {
+        if (path.state != State::ready || path.frame != running_.frame) {
+            return false;
+        }
+        if (path.position == running_.position) {
+            running_.lanes |= path.lanes;
+            return true;
+        }
+        rechoose_at_ = std::min(rechoose_at_, path.position);
+        return false;
+    });
+    return true;
+}
+
+void Warp::run_path() {
+    const Instruction* code = running_.frame->function.code.data();
+    const LaneMask lanes = running_.lanes;
+    Step step = step_at(running_, lanes);
+    std::uint64_t counted = 0;
+    std::uint64_t slots = 0;
+    do {
+        const Instruction& instruction = code[running_.position++];
+        ++instructions_;
+        counted += static_cast<std::uint64_t>(instruction.is_in_source);
+        slots += instruction.cost;
+        step.instruction = &instruction;
+        step.lanes = lanes;
+        if (instruction.guard.bytes != 0) {
+            if (step.frame->unwritten_planes != 0) {
+                require_written(step, instruction.guard, "decides a branch");
+            }
+            step.lanes = lanes_past_guard(step);
+            if (step.lanes == 0) {
+                continue;
+            }
+        }
+        if (step.frame->unwritten_planes != 0) {
+            follow_unwritten(step);
+        }
+        instruction.run(step);
+    } while (running_.position < rechoose_at_);
+
+    grid.counters.warp_instructions += counted;
+    grid.counters.thread_instructions += counted * count_lanes(lanes);
+    grid.counters.issue_slots += slots;
+    issue_slots_ += slots;
+    if (running_.lanes != 0) {
+        paths.push_back(running_);
+        running_.lanes = 0;
+    }
+}
+
+void Warp::run() {
+    for (Path& path : paths) {
+        path.state = path.state == State::yielded ? State::ready : path.state;
+    }
+    const std::uint64_t start = instructions_;
+    slice_end_ = start + time_slice;
+    polled_in_slice_ = false;
+    // Lanes that yield at the end of a slice leave a little time for those that they wait for.
+    while ((instructions_ < slice_end_ || has(State::yielded)) &&
+           instructions_ < slice_end_ + time_slice && choose_path()) {
+        run_path();
+    }
+    grid.instructions += instructions_ - start;
+    std::uint64_t& longest = grid.counters.longest_warp_issue_slots;
+    longest = std::max(longest, issue_slots_);
+}
+
+void Warp::split_off(Path path) {
+    running_.lanes &= ~path.lanes;
+    paths.push_back(path);
+    rechoose_at_ = 0;
+}
+
+State Warp::state_after_loop() {
+    const std::uint64_t polled = std::exchange(polled_, 0);
+    const bool is_waiting = polled != 0 && polled == std::exchange(polled_before_, polled);
+    polled_in_slice_ |= polled != 0;
+    const bool is_out_of_time = instructions_ >= slice_end_;
+    if (is_waiting || is_out_of_time) {
+        rechoose_at_ = 0;
+    }
+    // A loop that polls several places in turn never sees the same twice, but may be waiting too.
+    return is_waiting || (is_out_of_time && polled_in_slice_) ? State::yielded : State::ready;
+}
+
+void Warp::jump(LaneMask lanes, std::uint32_t target) {
+    State state = State::ready;
+    if (target < running_.position) {
+        loop_line = running_.frame->line_of(running_.instruction());
+        state = state_after_loop();
+    }
+    if (lanes == running_.lanes && state == State::ready) {
+        running_.position = target;
+        return;
+    }
+    grid.counters.divergent_branches += static_cast<std::uint64_t>(lanes != running_.lanes);
+    split_off({running_.frame, target, lanes, state});
+}
+
+void Warp::scatter(LaneMask lanes, std::uint32_t target) {
+    split_off({running_.frame, target, lanes});
+}
+
+void Warp::call(LaneMask lanes, Frame& callee) {
+    loop_line = running_.frame->line_of(running_.instruction());
+    callee.enter(running_.frame, running_.position, loop_line, lanes);
+    split_off({&callee, 0, lanes});
+}
+
+void Warp::return_to_caller(LaneMask lanes) {
+    Frame& frame = *running_.frame;
+    copy_results(frame, grid.program, lanes);
+    split_off({frame.caller, frame.return_position, lanes});
+    if ((frame.lanes &= ~lanes) == 0) {
+        grid.frames.give_back(frame);
+    }
+}
+
+void Warp::exit(LaneMask lanes) {
+    for (Frame* frame = running_.frame; frame != nullptr; frame = frame->caller) {
+        if ((frame->lanes &= ~lanes) == 0) {
+            grid.frames.give_back(*frame);
+        }
+    }
+    running_.lanes &= ~lanes;
+    alive &= ~lanes;
+    rechoose_at_ = 0;
+    finish_ready_collectives(*this);
+    block.on_exit(*this, lanes);
+}
+
+void Warp::wait(LaneMask lanes, State state, std::uint8_t barrier) {
+    split_off({running_.frame, running_.position, lanes, state, barrier});
+}
+
+bool Warp::gather(Step& step) {
+    const auto gathers_here = [this](const Path& path) {
+        return path.state == State::gathering && is_level_with(path, running_);
+    };
+    LaneMask here = step.lanes;
+    for (const Path& path : paths) {
+        here |= gathers_here(path) ? path.lanes : 0;
+    }
+    if (here != alive) {
+        wait(step.lanes, State::gathering);
+        return false;
+    }
+    if (here != step.lanes) {
+        std::erase_if(paths, gathers_here);
+        running_.lanes = step.lanes = here;
+        rechoose_at_ = 0;
+    }
+    grid.observers.tell([&](auto& observer) { observer.on_warp_sync(*this, here); });
+    return true;
+}
+
+void Warp::wake(LaneMask lanes) {
+    for (std::size_t i = 0, count = paths.size(); i < count; ++i) {
+        const LaneMask woken = paths[i].lanes & lanes;
+        if (woken == paths[i].lanes) {
+            paths[i].state = State::ready;
+        } else if (woken != 0) {
+            paths[i].lanes &= ~woken;
+            paths.push_back({paths[i].frame, paths[i].position, woken});
+        }
+    }
+    rechoose_at_ = 0;
+}
+
+std::uint64_t Warp::read_clock() {
+    // A time-out on a wait must last long enough for the host to answer.
+    constexpr std::uint64_t cycles_per_poll = 200;
+    const bool is_polling = polled_ != 0 || polled_in_slice_;
+    return grid.cycles += is_polling ? cycles_per_poll : ++idle_clock_reads_ * 16;
+}
+
+}  // namespace warpbook::emu
