@@ -41,8 +41,8 @@ TexelFormat texel_format(const cudaChannelFormatDesc& channels) {
     const bool is_even =
         has_four || ((has_two || channels.y == 0) && channels.z == 0 && channels.w == 0);
     const bool is_real = channels.f == cudaChannelFormatKindFloat;
-    if (channels.f == cudaChannelFormatKindNone || !is_even ||
-        !(bits == 32 || bits == 16 || (bits == 8 && !is_real))) {
+    const bool is_known_width = bits == 32 || bits == 16 || (bits == 8 && !is_real);
+    if (channels.f == cudaChannelFormatKindNone || !is_even || !is_known_width) {
         fail_as_misuse(cudaErrorInvalidChannelDescriptor, "was given a format that no texel has.",
                        "A texel has 1, 2 or 4 equal channels of 8, 16 or 32 bits. Use float4 for "
                        "float3, and int2 for double.");
