@@ -96,9 +96,14 @@ void LaneBytes::write_outputs(const Step& step, unsigned bytes) const {
     }
 }
 
-void LaneBytes::load(const Step& step, const Request& request, unsigned offset) {
+void LaneBytes::load(const Step& step, const Request& request, unsigned offset,
+                     unsigned element_bytes) {
     Payload payload;
     emu::load(step, request, payload);
+    for (const unsigned lane : EachLane{payload.unwritten_lanes}) {
+        // So that a finding counts in the matrix's elements, and not in whole requests.
+        payload.origins[lane].bytes = static_cast<std::uint8_t>(element_bytes);
+    }
     const unsigned piece = std::min(request.bytes, 4U);
     for (unsigned at = 0; at < request.bytes; at += piece) {
         // A narrow piece spills zeros past its end, so narrow pieces must come in rising order.

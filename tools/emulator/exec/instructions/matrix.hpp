@@ -92,7 +92,7 @@ public:
     void write_outputs(const Step& step, unsigned bytes) const;
 
     /// These move each lane's share of the request to or from `offset`.
-    void load(const Step& step, const Request& request, unsigned offset);
+    void load(const Step& step, const Request& request, unsigned offset, unsigned element_bytes);
     void store(const Step& step, const Request& request, unsigned offset) const;
 
     template <unsigned bytes>

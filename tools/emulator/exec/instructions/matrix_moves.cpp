@@ -59,7 +59,7 @@ void prepare_rows(const Step& step, Request& request, unsigned tiles, Action act
 void load_tiles(const Step& step, Request& request, unsigned first, unsigned count, LaneBytes& to) {
     prepare_rows(step, request, count, Action::load);
     LaneBytes rows;
-    rows.load(step, request, 0);
+    rows.load(step, request, 0, row_bytes / tile_rows);
     for (unsigned tile = 0; tile < count; ++tile) {
         for (unsigned lane = 0; lane < warp_size; ++lane) {
             to.copy<register_bytes>({lane, (first + tile) * register_bytes}, rows,
@@ -205,7 +205,7 @@ void run_wmma_load(Step& step) {
         }
     } else {
         stored.for_each_piece(Action::load, [&](const Request& request, unsigned offset) {
-            held.load(step, request, offset);
+            held.load(step, request, offset, stored.fragment.element_bytes);
         });
     }
     if (stored.needs_turning()) {
