@@ -12,6 +12,11 @@ function(warpbook_add_module target source)
     warpbook_compile_as_exercise(${target})
     set_target_properties(${target} PROPERTIES
         PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/modules")
+    if(WARPBOOK_DEVELOPER)
+        # verdicts_test compiles these files for itself. Only tests on a card need them from here.
+        set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+        add_dependencies(modules ${target})
+    endif()
 endfunction()
 
 function(warpbook_add_exercise root chapter name threshold)
@@ -29,29 +34,41 @@ function(warpbook_add_exercise root chapter name threshold)
         warpbook_add_module(${name}_solution "${root}/solutions/${chapter}/${name}.cu")
         set(reference "$<TARGET_FILE:${name}_solution>")
     endif()
+    set(subject_option "")
     if(WARPBOOK_SUBJECT STREQUAL "solutions")
+        set(subject_option --solution)
         set(submission "${reference}")
     endif()
 
     add_executable(${name}_test "${root}/tests/${chapter}/${name}_test.cpp")
     target_include_directories(${name}_test PRIVATE "${root}/chapters/${chapter}")
     target_link_libraries(${name}_test PRIVATE warpbook_harness_main)
+    target_precompile_headers(${name}_test REUSE_FROM warpbook_harness_main)
     file(GENERATE OUTPUT "$<TARGET_FILE:${name}_test>.json" CONTENT "{
   \"submission\": \"${submission}\",
   \"baseline\": \"$<TARGET_FILE:${name}_baseline>\",
   \"reference\": \"${reference}\",
-  \"threshold\": ${threshold}
+  \"threshold\": ${threshold},
+  \"emulator_folder\": \"${PROJECT_BINARY_DIR}/emulator\"
 }\n")
 
-    add_test(NAME ${chapter}.${name} COMMAND ${name}_test)
-    set_tests_properties(${chapter}.${name} PROPERTIES
-        LABELS "gpu;exercise" RESOURCE_LOCK gpu SKIP_RETURN_CODE 77 TIMEOUT 120)
-    if(WARPBOOK_DEVELOPER)
+    if(NOT WARPBOOK_DEVELOPER)
+        # The command line uses the card or the emulator, and knows the budget. 2 is no verdict.
+        add_test(NAME ${chapter}.${name} COMMAND warpbook check ${name} ${subject_option})
+        set_tests_properties(${chapter}.${name} PROPERTIES
+            LABELS "gpu;exercise" RESOURCE_LOCK gpu SKIP_RETURN_CODE 2 TIMEOUT 900)
+    else()
+        # Without a card, verdicts_test has the emulator judge every solution.
+        add_test(NAME ${chapter}.${name} COMMAND with_gpu $<TARGET_FILE:${name}_test>)
+        set_tests_properties(${chapter}.${name} PROPERTIES
+            LABELS "gpu;exercise" RESOURCE_LOCK gpu SKIP_RETURN_CODE 77 TIMEOUT 120)
         add_test(NAME ${chapter}.sanitizer.${name}
             COMMAND with_gpu "${PROJECT_SOURCE_DIR}/tests/tools/sanitize.sh"
                     $<TARGET_FILE:${name}_test> "${reference}")
         set_tests_properties(${chapter}.sanitizer.${name} PROPERTIES
             LABELS "gpu;sanitizer" RESOURCE_LOCK gpu SKIP_RETURN_CODE 77 TIMEOUT 900)
+        set_tests_properties(${chapter}.${name} ${chapter}.sanitizer.${name} PROPERTIES
+            FIXTURES_REQUIRED modules)
     endif()
 endfunction()
 
@@ -66,11 +83,27 @@ function(warpbook_add_examples root chapter)
             add_test(NAME ${chapter}.example.${name} COMMAND with_gpu $<TARGET_FILE:${name}_example>)
             set_tests_properties(${chapter}.example.${name} PROPERTIES
                 LABELS gpu RESOURCE_LOCK gpu SKIP_RETURN_CODE 77 TIMEOUT 120)
+            # Most examples time millions of elements. The others say that they suit the emulator.
+            file(STRINGS "${source}" is_small REGEX "^// .*`warpbook run`")
+            if(is_small)
+                add_test(NAME ${chapter}.emulated_example.${name}
+                    COMMAND warpbook run --backend emu "${source}")
+                set_tests_properties(${chapter}.emulated_example.${name} PROPERTIES
+                    LABELS emulator TIMEOUT 600)
+            endif()
         endif()
     endforeach()
 endfunction()
 
 function(warpbook_add_course root)
+    if(WARPBOOK_DEVELOPER)
+        add_custom_target(modules)
+        add_test(NAME modules
+            COMMAND with_gpu "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target modules)
+        set_tests_properties(modules PROPERTIES
+            LABELS gpu RUN_SERIAL TRUE SKIP_RETURN_CODE 77 FIXTURES_SETUP modules)
+    endif()
+
     # Configure again when one of these comes or goes.
     file(GLOB optional_files CONFIGURE_DEPENDS "${root}/chapters/*/*.cu" "${root}/solutions/*/*.cu")
     file(GLOB manifests CONFIGURE_DEPENDS "${root}/chapters/*/chapter.toml")

@@ -42,7 +42,11 @@ endif()
 
 # How every exercise file is compiled, by CMake and by `warpbook check` alike. Asserts stay on.
 set(CMAKE_CUDA_FLAGS_RELEASE -O3)
-set(WARPBOOK_NVCC_FLAGS -lineinfo --extended-lambda --expt-relaxed-constexpr)
+# The emulator reads a file's PTX as plain text, and finds the host's lines by its calls. With
+# DWARF 5, addr2line 2.40 puts a file's first function in the wrong file.
+set(WARPBOOK_EMULATOR_FLAGS -no-compress -Xcompiler=-gdwarf-4,-g1,-fno-optimize-sibling-calls)
+set(WARPBOOK_NVCC_FLAGS
+    -lineinfo --extended-lambda --expt-relaxed-constexpr ${WARPBOOK_EMULATOR_FLAGS})
 
 add_library(warpbook_warnings INTERFACE)
 if(WARPBOOK_DEVELOPER)
@@ -64,3 +68,15 @@ if(WARPBOOK_SANITIZE)
         "$<HOST_LINK:-fsanitize=address;-fsanitize=undefined>")
     target_sources(warpbook_options INTERFACE "${PROJECT_SOURCE_DIR}/cmake/sanitizer_options.cpp")
 endif()
+
+# Our files are small and the headers that they share are not, so compiling `count` at a time is
+# several times faster. Private names must then differ from file to file.
+function(warpbook_compile_in_batches target count)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${count})
+    # Nothing is gained for a lone .cu file, and only some releases of CMake would batch it.
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cu$")
+    if(sources)
+        set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+endfunction()

@@ -4,6 +4,7 @@ target_link_libraries(warpbook_device PUBLIC warpbook_options fmt::fmt CUDA::cud
 add_library(warpbook_protocol STATIC protocol/messages.cpp protocol/statistics.cpp)
 target_link_libraries(warpbook_protocol PUBLIC warpbook_options PRIVATE nlohmann_json::nlohmann_json)
 
+add_subdirectory(emulator)
 add_subdirectory(harness)
 add_subdirectory(cli)
 if(WARPBOOK_DEVELOPER)

@@ -11,6 +11,6 @@
 /// smaller than `n`, or hold more than 2^32 threads. The multiplication and the addition may be
 /// rounded apart or together.
 ///
-/// Speed is measured at n = 2^24, with 8 blocks of 256 threads for each multiprocessor, against
-/// one block.
+/// Speed is measured at n = 2^24, with 8 blocks of 256 threads for each multiprocessor, against one
+/// block. Without a GPU, costs are counted at n = 2^17 with 64 blocks.
 void grid_stride(float a, const float* x, float* y, std::size_t n, int blocks, int threads);

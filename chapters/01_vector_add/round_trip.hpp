@@ -13,4 +13,5 @@
 ///
 /// Speed is measured at n = 2^20 with 512 terms, allocation and copies included, against one CPU
 /// thread that uses SIMD. Your own host code may take up to a quarter of that thread's time.
+/// Without a GPU, costs are counted at n = 2^14 with 64 terms.
 void round_trip(const float* x, const float* coefficients, float* y, std::size_t n, int terms);

@@ -9,5 +9,6 @@
 /// All three pointers are to device memory, and the arrays do not overlap. `n` may be 0. The sum
 /// must be the float nearest the true sum, which is what `+` gives.
 ///
-/// Speed is measured at n = 2^25, against a loop on one CPU thread.
+/// Speed is measured at n = 2^25, against a loop on one CPU thread. Without a GPU, costs are
+/// counted at n = 2^17.
 void vector_add(const float* a, const float* b, float* out, std::size_t n);

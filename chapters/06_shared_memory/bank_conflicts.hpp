@@ -8,5 +8,6 @@
 /// device memory, and they do not overlap. Each side is from 0 to 2^18, and a matrix has at most
 /// 2^30 elements, so an `int` can index it. Values must arrive unchanged.
 ///
-/// Speed is measured at 8192 x 8192, against the starter, whose tile has bank conflicts.
+/// Speed is measured at 8192 x 8192, against the starter, whose tile has bank conflicts. Without a
+/// GPU, costs are counted at 512 x 512.
 void bank_conflicts(const float* in, float* out, int rows, int cols);

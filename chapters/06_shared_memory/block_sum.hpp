@@ -13,4 +13,5 @@
 /// terms' magnitudes.
 ///
 /// Speed is measured at n = 2^24, against the starter, which makes one atomic addition an element.
+/// Without a GPU, costs are counted at n = 2^18.
 void block_sum(const float* in, float* sum, std::size_t n);

@@ -12,5 +12,5 @@
 /// what `k` float operations can lose: about k * 2^-24 times the sum of its products' magnitudes.
 ///
 /// Speed is measured at m = n = k = 2048, against the starter, which reads every operand from
-/// global memory.
+/// global memory. Without a GPU, costs are counted at m = n = k = 128.
 void matmul_tiled(const float* a, const float* b, float* c, int m, int n, int k);

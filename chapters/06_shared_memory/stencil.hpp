@@ -15,5 +15,5 @@
 /// the sum of the terms' magnitudes.
 ///
 /// Speed is measured at n = 2^24 and radius 32, against the starter, which reads every term from
-/// global memory.
+/// global memory. Without a GPU, costs are counted at n = 2^16 and radius 32.
 void stencil(const float* in, float* out, std::size_t n, int radius);

@@ -12,5 +12,5 @@
 /// is 0. The cells of `out` from `*count` on may end up holding anything.
 ///
 /// Speed is measured at n = 2^24, with about half of the elements kept, against an `atomicAdd` for
-/// each kept element.
+/// each kept element. Without a GPU, costs are counted at n = 2^18.
 void compact(const int* in, int* out, unsigned* count, std::size_t n);

@@ -17,5 +17,5 @@
 /// need not be a multiple of 4.
 ///
 /// Speed is measured at n = 2^22 with 1024 steps, against a kernel whose thread `i` takes element
-/// `i`.
+/// `i`. Without a GPU, costs are counted at n = 2^14 with 256 steps.
 void divergence(const unsigned* in, unsigned* out, std::size_t n, int steps);

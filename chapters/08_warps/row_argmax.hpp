@@ -10,5 +10,6 @@
 /// `rows * cols` exceeds 2^30. Values may be negative or infinite, but are never NaN. They compare
 /// as floats do, so 0 and -0 tie.
 ///
-/// Speed is measured at 16384 rows of 4096 columns, against a thread for each row.
+/// Speed is measured at 16384 rows of 4096 columns, against a thread for each row. Without a GPU,
+/// costs are counted at 128 rows of 4096 columns.
 void row_argmax(const float* in, int* columns, int rows, int cols);

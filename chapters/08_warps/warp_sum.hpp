@@ -10,6 +10,6 @@
 /// than the 65,535 blocks that a grid allows in y. Add in floats, in any order: any result that
 /// their rounding can explain is accepted.
 ///
-/// Speed is measured at 2^20 rows of 64 columns, against a block for each row with a tree in
-/// shared memory.
+/// Speed is measured at 2^20 rows of 64 columns, against a block for each row with a tree in shared
+/// memory. Without a GPU, costs are counted at 4096 rows of 64 columns.
 void warp_sum(const float* in, float* sums, int rows, int cols);

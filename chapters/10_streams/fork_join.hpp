@@ -17,5 +17,5 @@
 /// return while the GPU works, provided that the default stream waits for all of that work.
 ///
 /// Speed is measured at n = 2048 with 8192 steps, over repeated calls, against six kernels with a
-/// `cudaDeviceSynchronize` after each.
+/// `cudaDeviceSynchronize` after each. Without a GPU, costs are counted at n = 256 with 4096 steps.
 void fork_join(const unsigned* in, unsigned* out, std::size_t n, int steps);

@@ -12,4 +12,5 @@
 /// pointer may be returned. No kernel is needed.
 ///
 /// Speed is measured at n = 2^24, over repeated calls, against a copy into a kept `std::vector`.
+/// Without a GPU, costs are counted at n = 2^20.
 const float* pinned(const float* in, std::size_t n);

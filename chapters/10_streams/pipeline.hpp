@@ -13,5 +13,6 @@
 /// be complete when the function returns. `n` and `steps` may be 0.
 ///
 /// Speed is measured at n = 2^25 with 448 steps, over repeated calls, against one upload, one
-/// kernel and one download in a single stream.
+/// kernel and one download in a single stream. Without a GPU, costs are counted at n = 2^23 with 1
+/// step.
 void pipeline(const unsigned* in, unsigned* out, std::size_t n, int steps);

@@ -18,6 +18,7 @@
 /// in the last sixteenth of the iterations, as dozens or more do under any rounding.
 ///
 /// Speed is measured on 1024 x 1024 pixels over [-2, 2] x [-2, 2], shifted by a few pixels on each
-/// call, with 256 iterations, against the starter's loop on one CPU thread.
+/// call, with 256 iterations, against the starter's loop on one CPU thread. Without a GPU, costs
+/// are counted at 256 x 256 pixels.
 void mandelbrot_port(int* counts, int width, int height, float left, float top, float step,
                      int max_iterations);

@@ -43,13 +43,22 @@ TEST(Correct, OnSmallGrids) {
 TEST(Correct, OnAGridPast32Bits) {
     // A 32-bit index wraps to 0 in the last block, which then updates the first cells again.
     check_case("n = 4099 on 2^32 + 1024 threads, which a 32-bit index cannot count",
-               updates(4099, (1 << 22) + 1, 1024));
+               [](Trial& trial) {
+                   trial.emulate_only_grid_ends(8);
+                   updates(4099, (1 << 22) + 1, 1024)(trial);
+               });
 }
 
 TEST(Fast, AgainstOneBlock) {
     constexpr std::size_t n = 1U << 24U;
     check_speed({.label = "n = 2^24", .work = {.device_bytes = 3 * n * sizeof(float)}},
                 updates(n, 8 * multiprocessors(), 256));
+}
+
+TEST(Fast, WithinTheBudget) {
+    constexpr std::size_t n = 1U << 17U;
+    check_budget({.label = "n = 2^17, blocks = 64, threads = 256", .elements = n},
+                 updates(n, 64, 256));
 }
 
 }  // namespace

@@ -33,7 +33,10 @@ TrialBody evaluates(std::size_t n, int terms, Reals points) {
 TEST(Correct, AtEveryLength) {
     for (const std::size_t n : test_lengths) {
         for (const int terms : {1, 7, 40}) {
-            check_case(fmt::format("n = {}, terms = {}", n, terms), evaluates(n, terms, {-2, 2}));
+            if (!on_emulator() || n * static_cast<std::size_t>(terms) < 200'000) {
+                check_case(fmt::format("n = {}, terms = {}", n, terms),
+                           evaluates(n, terms, {-2, 2}));
+            }
         }
     }
 }
@@ -48,6 +51,17 @@ TEST(Fast, AgainstOneCpuThread) {
          .baseline_on_cpu = true,
          .host_share = 0.25},
         evaluates(n, terms, {0.99F, 1.01F}));
+}
+
+TEST(Fast, WithinTheBudget) {
+    constexpr std::size_t n = 1U << 14U;
+    constexpr int terms = 64;
+    check_budget({.label = "n = 2^14, terms = 64",
+                  .elements = n,
+                  .element = "point",
+                  .least_instructions_per_element = terms / 2.0,
+                  .baseline_on_cpu = true},
+                 evaluates(n, terms, {0.99F, 1.01F}));
 }
 
 }  // namespace

@@ -31,5 +31,10 @@ TEST(Fast, AgainstOneCpuThread) {
                 adds(n));
 }
 
+TEST(Fast, WithinTheBudget) {
+    constexpr std::size_t n = 1U << 17U;
+    check_budget({.label = "n = 2^17", .elements = n, .baseline_on_cpu = true}, adds(n));
+}
+
 }  // namespace
 }  // namespace warpbook

@@ -16,5 +16,9 @@ TEST(Fast, AgainstTheConflictingTile) {
     check_transpose_speed(submitted);
 }
 
+TEST(Fast, WithinTheBudget) {
+    check_transpose_budget(submitted);
+}
+
 }  // namespace
 }  // namespace warpbook

@@ -49,5 +49,10 @@ TEST(Fast, AgainstAnAtomicPerElement) {
                 sums_whole_numbers(n));
 }
 
+TEST(Fast, WithinTheBudget) {
+    constexpr std::size_t n = 1U << 18U;
+    check_budget({.label = "n = 2^18", .elements = n}, sums_whole_numbers(n));
+}
+
 }  // namespace
 }  // namespace warpbook

@@ -64,5 +64,12 @@ TEST(Fast, AgainstTheUntiledProduct) {
         multiplies(side, side, side));
 }
 
+TEST(Fast, WithinTheBudget) {
+    constexpr int side = 128;
+    check_budget(
+        {.label = "m = n = k = 128", .elements = side * side * side, .element = "multiply-add"},
+        multiplies(side, side, side));
+}
+
 }  // namespace
 }  // namespace warpbook

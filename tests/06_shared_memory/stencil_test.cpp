@@ -56,5 +56,11 @@ TEST(Fast, AgainstGlobalReads) {
                 sums_windows(n, 32, whole_numbers));
 }
 
+TEST(Fast, WithinTheBudget) {
+    constexpr std::size_t n = 1U << 16U;
+    check_budget({.label = "n = 2^16, radius = 32", .elements = n},
+                 sums_windows(n, 32, whole_numbers));
+}
+
 }  // namespace
 }  // namespace warpbook

@@ -38,4 +38,10 @@ inline void check_transpose_speed(const Transpose& submitted) {
         transposes(submitted, side, side));
 }
 
+inline void check_transpose_budget(const Transpose& submitted) {
+    constexpr int side = 512;
+    check_budget({.label = "512 x 512", .elements = side * side},
+                 transposes(submitted, side, side));
+}
+
 }  // namespace warpbook

@@ -77,5 +77,10 @@ TEST(Fast, AgainstAnAtomicPerElement) {
                 compacts(n, {lowest, highest}));
 }
 
+TEST(Fast, WithinTheBudget) {
+    constexpr std::size_t n = 1U << 18U;
+    check_budget({.label = "n = 2^18", .elements = n}, compacts(n, {lowest, highest}));
+}
+
 }  // namespace
 }  // namespace warpbook

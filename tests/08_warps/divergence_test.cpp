@@ -56,5 +56,12 @@ TEST(Fast, AgainstInterleavedPaths) {
         scrambles(n, 1024));
 }
 
+TEST(Fast, WithinTheBudget) {
+    constexpr std::size_t n = 1U << 14U;
+    constexpr int steps = 256;
+    check_budget({.label = "n = 2^14, steps = 256", .elements = n * steps, .element = "step"},
+                 scrambles(n, steps));
+}
+
 }  // namespace
 }  // namespace warpbook

@@ -53,7 +53,13 @@ TEST(Correct, AtEverySize) {
         }
     }
     check_size(40, 4099);
-    check_size(70'001, 3);
+}
+
+TEST(Correct, OnMoreRowsThanAGridHasInY) {
+    check_case("rows = 70001, cols = 3, with ties", [](Trial& trial) {
+        trial.emulate_only_grid_ends(64);
+        searches(70'001, 3, Integers{-2, 1})(trial);
+    });
 }
 
 TEST(Correct, OnExtremeValues) {
@@ -73,6 +79,13 @@ TEST(Fast, AgainstAThreadPerRow) {
     check_speed({.label = "rows = 16384, cols = 4096",
                  .work = {.device_bytes = sizeof(float) * rows * (cols + 1)}},
                 searches(rows, cols, Reals{-100, 100}));
+}
+
+TEST(Fast, WithinTheBudget) {
+    constexpr int rows = 128;
+    constexpr int cols = 4096;
+    check_budget({.label = "rows = 128, cols = 4096", .elements = rows * cols},
+                 searches(rows, cols, Reals{-100, 100}));
 }
 
 }  // namespace

@@ -50,7 +50,10 @@ TEST(Correct, OnRowsLongerThanABlock) {
 }
 
 TEST(Correct, OnMoreRowsThanAGridHasInY) {
-    check_size(70'001, 3);
+    check_case("rows = 70001, cols = 3", [](Trial& trial) {
+        trial.emulate_only_grid_ends(64);
+        sums_rows(70'001, 3)(trial);
+    });
 }
 
 TEST(Fast, AgainstABlockPerRow) {
@@ -59,6 +62,13 @@ TEST(Fast, AgainstABlockPerRow) {
     check_speed({.label = "rows = 2^20, cols = 64",
                  .work = {.device_bytes = sizeof(float) * rows * (cols + 1)}},
                 sums_rows(rows, cols));
+}
+
+TEST(Fast, WithinTheBudget) {
+    constexpr int rows = 4096;
+    constexpr int cols = 64;
+    check_budget({.label = "rows = 4096, cols = 64", .elements = rows * cols},
+                 sums_rows(rows, cols));
 }
 
 }  // namespace

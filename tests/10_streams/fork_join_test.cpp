@@ -48,5 +48,16 @@ TEST(Fast, AgainstWaitingAfterEachKernel) {
         forks_and_joins(n, 8192));
 }
 
+TEST(Fast, WithinTheBudget) {
+    // One stage leaves most of the emulator's card idle, as it does a real one at the timed size.
+    constexpr std::size_t n = 256;
+    constexpr int steps = 4096;
+    check_budget({.label = "n = 256, steps = 4096",
+                  .elements = steps,
+                  .element = "step",
+                  .least_instructions_per_element = 5 * n},
+                 forks_and_joins(n, steps));
+}
+
 }  // namespace
 }  // namespace warpbook

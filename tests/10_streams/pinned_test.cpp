@@ -32,5 +32,11 @@ TEST(Fast, AgainstPageableMemory) {
                 downloads(n));
 }
 
+TEST(Fast, WithinTheBudget) {
+    constexpr std::size_t n = 1U << 20U;
+    check_budget({.label = "n = 2^20", .elements = n, .least_instructions_per_element = 0},
+                 downloads(n));
+}
+
 }  // namespace
 }  // namespace warpbook

@@ -47,5 +47,11 @@ TEST(Fast, AgainstOneStream) {
                 scrambles(n, steps));
 }
 
+TEST(Fast, WithinTheBudget) {
+    // Long enough for several chunks of a size that suits a card. Few steps keep it quick.
+    constexpr std::size_t n = 1U << 23U;
+    check_budget({.label = "n = 2^23, steps = 1", .elements = n}, scrambles(n, 1));
+}
+
 }  // namespace
 }  // namespace warpbook

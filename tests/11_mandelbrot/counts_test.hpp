@@ -47,6 +47,16 @@ inline void check_every_scene(const CountsEntry& entry, const Scene& for_the_pic
     }
 }
 
+inline void check_scene_budget(const CountsEntry& entry, const Scene& scene,
+                               bool baseline_on_cpu = false) {
+    check_budget({.label = scene.label(),
+                  .elements = 1.0 * scene.width * scene.height,
+                  .element = "pixel",
+                  .least_instructions_per_element = 10,
+                  .baseline_on_cpu = baseline_on_cpu},
+                 draws(entry, scene));
+}
+
 /// What the direct method must do, estimated from a coarse grid of the scene's pixels. An iteration
 /// and its test take four multiplications and four additions.
 inline Work direct_work(const Scene& scene) {

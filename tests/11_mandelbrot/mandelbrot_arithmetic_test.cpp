@@ -18,5 +18,10 @@ TEST(Fast, AgainstTheDirectPort) {
     check_speed({.label = timed.label(), .work = direct_work(timed)}, draws(submitted, timed));
 }
 
+TEST(Fast, WithinTheBudget) {
+    check_scene_budget(submitted,
+                       nudged("Seahorse Valley", 128, 1024, {{-0.7453, 0.1127}, 0.01 / 2048}));
+}
+
 }  // namespace
 }  // namespace warpbook

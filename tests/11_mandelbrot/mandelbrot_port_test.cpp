@@ -26,5 +26,10 @@ TEST(Fast, AgainstOneCpuThread) {
                 draws(submitted, timed));
 }
 
+TEST(Fast, WithinTheBudget) {
+    const Scene counted = nudged("the classic view", 256, 256, {{0, 0}, 4.0 / 255});
+    check_scene_budget(submitted, counted, /*baseline_on_cpu=*/true);
+}
+
 }  // namespace
 }  // namespace warpbook

@@ -19,5 +19,9 @@ TEST(Fast, AgainstTheDirectPort) {
                 draws(submitted, timed));
 }
 
+TEST(Fast, WithinTheBudget) {
+    check_scene_budget(submitted, nudged("the whole set", 128, 4096, {{-0.75, 0}, 2.5 / 128}));
+}
+
 }  // namespace
 }  // namespace warpbook

@@ -97,5 +97,15 @@ TEST(Fast, AgainstFrameByFrame) {
                 timed_zoom);
 }
 
+TEST(Fast, WithinTheBudget) {
+    constexpr int frame_count = 8;
+    const Scene counted = nudged("Seahorse Valley", 128, 512, {{-0.7465, 0.0965}, 0.008 / 1920});
+    check_budget({.label = counted.label() + ", frame_count = 8",
+                  .elements = frame_count * 128 * 128,
+                  .element = "pixel",
+                  .least_instructions_per_element = 10},
+                 renders(counted, frame_count, 0.9));
+}
+
 }  // namespace
 }  // namespace warpbook

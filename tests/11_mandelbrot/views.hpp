@@ -84,6 +84,14 @@ inline Scene jittered(const std::string& place, int width, int height, int max_i
             }};
 }
 
+/// A view to count. It has few pixels, so it moves by less than one.
+inline Scene nudged(const std::string& place, int side, int max_iterations, Aim aim) {
+    return {place, side, side, max_iterations, [=](const Uniform& uniform) {
+                const std::complex<double> shift{uniform(-0.5, 0.5), uniform(-0.5, 0.5)};
+                return Aim{aim.center + shift * aim.step, aim.step};
+            }};
+}
+
 /// From small to large. The caps are primes, or lie around the usual unroll factors.
 inline std::vector<Scene> test_scenes() {
     std::vector<Scene> scenes;

@@ -49,6 +49,14 @@ TEST_F(OnACard, CalibrationStandsInForMissingSolutions) {
     EXPECT_THAT(warpbook({"check", "transpose"}, Card::real).text, HasSubstr("uncalibrated"));
 }
 
+TEST_F(OnACard, RunUsesItOnlyWhenAsked) {
+    const std::string example = "chapters/01_vector_add/examples/squares.cu";
+    EXPECT_EQ(warpbook({"run", example}, Card::real).json.at("backend"), "emu");
+    const Reply reply = warpbook({"run", example, "--backend", "gpu"}, Card::real);
+    EXPECT_EQ(reply.exit_code, 0) << reply.text;
+    EXPECT_EQ(reply.json.at("backend"), "gpu");
+}
+
 TEST_F(OnACard, SavesThePictureEvenIfItIsWrong) {
     const Reply reply = warpbook({"check", "mandelbrot_port", "--pictures", "seen"}, Card::real);
     EXPECT_EQ(reply.exit_code, 1) << reply.text;

@@ -1,6 +1,8 @@
 // The command line as a user meets it, on any machine.
 
 #include "cli/system/text.hpp"
+#include "cli/toolchain/builder.hpp"
+#include "cli/toolchain/toolchain.hpp"
 #include "support.hpp"
 
 namespace warpbook {
@@ -42,7 +44,7 @@ TEST_F(Usage, MistakesAreNamed) {
     expect_refusal({"check", "--file", "nowhere.cu"}, "nowhere.cu");
     expect_refusal({"check", "6", "--file", starter}, "--file answers one exercise");
     expect_refusal({"check", "--all", "transpose"}, "excludes");
-    expect_refusal({"check", "--backend", "emu"}, "no emulator");
+    expect_refusal({"check", "--costs", "--backend", "gpu"}, "counts on the emulator");
     expect_refusal({"check", "2"}, "02_grids has no exercises yet");
     expect_refusal({"chek"}, "chek");
 }
@@ -59,8 +61,33 @@ TEST_F(Usage, NothingIsTimedWithoutACard) {
     EXPECT_FALSE(fs::exists(root / "calibration.json"));
 }
 
-TEST_F(Usage, WithoutACardEveryGateIsSkippedAndNothingPasses) {
-    const Reply reply = warpbook({"check", "--solution", "--seed", "010"});
+TEST_F(Usage, WithoutACardTheEmulatorJudgesAndSaysWhy) {
+    const Reply reply = warpbook({"check", "--solution"});
+    EXPECT_EQ(reply.exit_code, 0) << reply.text;
+    EXPECT_EQ(reply.json.at("backend"), "emu");
+    EXPECT_THAT(reply.json.at("device").get<std::string>(), HasSubstr("emulator"));
+    EXPECT_THAT(reply.words(), HasSubstr("On the emulator"));
+    EXPECT_THAT(reply.words(), HasSubstr("There is no usable GPU: "));
+    EXPECT_TRUE(reply.exercise().at("speedup").is_null());
+    EXPECT_TRUE(reply.exercise().at("timing").is_null());
+}
+
+TEST_F(Usage, ATestProgramRunByHandFindsTheEmulator) {
+    build_programs({"vector_add_test", "vector_add_starter", "vector_add_solution"});
+    const auto run_on = [](const std::string& module) {
+        const fs::path library = toolchain().build_folder / "modules" / module;
+        return run(
+            {.arguments = {program_path("vector_add_test"), "--submission=" + library.string()},
+             .environment = {"CUDA_VISIBLE_DEVICES="}});
+    };
+    const Outcome solution = run_on("vector_add_solution.so");
+    EXPECT_TRUE(solution.succeeded()) << solution.output;
+    EXPECT_THAT(solution.output, HasSubstr("global_load_sectors"));
+    EXPECT_THAT(run_on("vector_add_starter.so").output, HasSubstr("Nothing was written"));
+}
+
+TEST_F(Usage, TheGpuBackendPassesNothingWithoutACard) {
+    const Reply reply = warpbook({"check", "--solution", "--backend", "gpu", "--seed", "010"});
     EXPECT_EQ(reply.exit_code, 2);
     EXPECT_EQ(reply.json.at("seed"), 10);
     EXPECT_EQ(reply.exercise().at("name"), "vector_add");
@@ -83,7 +110,13 @@ protected:
         EXPECT_THAT(reply.text, HasSubstr(words));
     }
     [[nodiscard]] Reply run_body(const std::string& body) const {
-        return check_source(vector_add_with(body), Card::stand_in);
+        return check_source(vector_add_with(body));
+    }
+    /// The kernel's body is line 2 and on. It knows `i`, and runs in blocks of 64.
+    [[nodiscard]] static std::string with_kernel(const std::string& body) {
+        return "__global__ void add(const float* a, const float* b, float* out, size_t n) {"
+               "const size_t i = blockIdx.x * blockDim.x + threadIdx.x;\n" +
+               body + "\n}\n" + vector_add_with("add<<<n / 64 + 1, 64>>>(a, b, out, n);");
     }
 };
 
@@ -111,7 +144,7 @@ TEST_F(BadFiles, FilesThatAreNoSource) {
 }
 
 TEST_F(BadFiles, TheUntouchedStarterHasWrittenNothing) {
-    expect_failure(warpbook({"check"}, Card::stand_in), "unwritten", "with n = 1\n");
+    expect_failure(warpbook({"check"}), "unwritten", "with n = 1\n");
 }
 
 TEST_F(BadFiles, ACrashNamesItsCaseAndKeepsWhatWasPrinted) {
@@ -121,12 +154,14 @@ TEST_F(BadFiles, ACrashNamesItsCaseAndKeepsWhatWasPrinted) {
 }
 
 TEST_F(BadFiles, ACrashOnLoading) {
-    expect_failure(check_source(vector_add_with("") + "int early = (abort(), 1);", Card::stand_in),
-                   "crash", "on loading the file");
+    expect_failure(check_source(vector_add_with("") + "int early = (abort(), 1);"), "crash",
+                   "on loading the file");
 }
 
-TEST_F(BadFiles, AFunctionThatNeverReturns) {
-    expect_failure(run_body("for (volatile bool on = true; on;) {}"), "hang", "10 s");
+TEST_F(BadFiles, AFunctionThatLaunchesWithoutEnd) {
+    expect_failure(check_source("__global__ void idle() {}\n" +
+                                vector_add_with("while (true) idle<<<1, 1>>>();")),
+                   "hang", "kernels in one call");
 }
 
 TEST_F(BadFiles, AFunctionThatPrintsWithoutEnd) {
@@ -141,23 +176,73 @@ TEST_F(BadFiles, AnEarlyExitIsNoPass) {
 
 TEST_F(BadFiles, AnExceptionIsQuoted) {
     expect_failure(check_source("#include \"cuda_check.hpp\"\n" +
-                                    vector_add_with("CUDA_CHECK(cudaErrorInvalidValue);"),
-                                Card::stand_in),
+                                vector_add_with("CUDA_CHECK(cudaErrorInvalidValue);")),
                    "exception", "chapters/01_vector_add/vector_add.cu:5:");
 }
 
-TEST_F(BadFiles, DamageAroundTheOutput) {
-    expect_failure(run_body("out[n] = 0;"), "out_of_bounds", "out[0] was written");
-    expect_failure(run_body("out[-2] = a[-2];"), "out_of_bounds", "out[-2] was written");
-    expect_failure(run_body("if (n > 2) const_cast<float*>(b)[2] = 7;"
-                            "for (std::size_t i = 0; i < n; ++i) out[i] = a[i] + b[i];"),
-                   "input_changed", "b[2]");
+TEST_F(BadFiles, AWriteBeforeTheOutput) {
+    const Reply reply = check_source(with_kernel("if (i < n) (out - 2)[i] = a[i] + b[i];"));
+    expect_failure(reply, "out_of_bounds", "out[-2]");
+    EXPECT_EQ(reply.exercise().at("gates").at("clean"), "failed");
+}
+
+TEST_F(BadFiles, AWritePastAnArrayOnTheHost) {
+    write_file(
+        root / "chapters/01_vector_add/round_trip.cu",
+        "void round_trip(const float*, const float*, float* y, size_t n, int) { y[n] = 0; }");
+    expect_failure(warpbook({"check", "round_trip"}), "out_of_bounds", "y[0] was written");
+}
+
+TEST_F(BadFiles, ARaceFailsEvenWhereTheAnswersAreRight) {
+    const Reply reply = check_source(
+        with_kernel("__shared__ float zeros[64]; zeros[threadIdx.x] = 0; __syncthreads();\n"
+                    "if (i < n) out[i] = a[i] + b[i] + zeros[63 - threadIdx.x];\n"
+                    "zeros[threadIdx.x] = n > 1e9;"));
+    expect_failure(reply, "race", "zeros[threadIdx.x] = n > 1e9;");
+    EXPECT_EQ(reply.exercise().at("gates").at("correct"), "passed");
+    EXPECT_THAT(reply.words(), HasSubstr("only by luck"));
+    EXPECT_THAT(reply.text, HasSubstr("+ zeros[63 - threadIdx.x];"));
+    EXPECT_THAT(reply.text, Not(HasSubstr("warpbook_source")));
+
+    const nlohmann::json& race = reply.exercise().at("findings").at(0);
+    EXPECT_THAT((std::vector<int>{race.at("line"), race.at("other_line")}),
+                testing::UnorderedElementsAre(3, 4));
+    EXPECT_EQ(race.at("file"), "chapters/01_vector_add/vector_add.cu");
+    EXPECT_EQ(race.at("case"), "n = 1");
+    EXPECT_EQ(race.at("block"), nlohmann::json({0, 0, 0}));
+    EXPECT_THAT(race.at("kernel").get<std::string>(), HasSubstr("add"));
+    EXPECT_THAT(race.at("lesson").get<std::string>(), HasSubstr("lesson.md#"));
+}
+
+TEST_F(BadFiles, ADebugBuildFindsTheReadThatTheOptimiserDropped) {
+    const Reply reply = check_source(
+        with_kernel("if (i >= n) return;\nfloat sum;\n"
+                    "for (int k = 0; k < 2; ++k) sum += k == 0 ? a[i] : b[i];\nout[i] = sum;"));
+    expect_failure(reply, "uninitialized", "vector_add.cu:4: uninitialized");
+}
+
+TEST_F(BadFiles, AReturnThatLooksLikeASkippedBarrierIsNoFault) {
+    const Reply reply =
+        check_source(with_kernel("__shared__ float held[64];\n"
+                                 "if (i >= n) return;\n"
+                                 "if (threadIdx.x >= 40) { out[i] = a[i] + b[i]; return; }\n"
+                                 "held[threadIdx.x] = a[i]; __syncthreads();\n"
+                                 "out[i] = held[threadIdx.x] + b[i];"));
+    EXPECT_EQ(reply.exit_code, 0) << reply.text;
+}
+
+TEST_F(BadFiles, TheEmulatorsOwnLimitIsNoFailure) {
+    const Reply reply = run_body("cudaIpcMemHandle_t handle; cudaIpcGetMemHandle(&handle, out);");
+    EXPECT_EQ(reply.exit_code, 2) << reply.text;
+    EXPECT_EQ(reply.exercise().at("status"), "error");
+    EXPECT_EQ(reply.kind(), "unsupported");
+    EXPECT_THAT(reply.words(), HasSubstr("no fault of yours"));
 }
 
 TEST_F(BadFiles, ASeedRepeatsItsInputs) {
-    write_file(starter, vector_add_with("if (n > 0) out[0] = a[0];"));
+    write_file(starter, with_kernel("if (i < n) out[i] = a[i];"));
     const auto message = [&](const char* seed) {
-        const Reply reply = warpbook({"check", "--seed", seed}, Card::stand_in);
+        const Reply reply = warpbook({"check", "--seed", seed});
         return reply.exercise().at("findings").at(0).at("message");
     };
     const auto first = message("1");
@@ -165,25 +250,20 @@ TEST_F(BadFiles, ASeedRepeatsItsInputs) {
     EXPECT_NE(message("2"), first);
 }
 
-TEST_F(BadFiles, RunningOutOfDeviceMemoryIsOurErrorAndNoFailure) {
-    const Reply reply = run_body("for (std::size_t i = 0; i < n; ++i) out[i] = a[i] + b[i];");
-    EXPECT_EQ(reply.exit_code, 2) << reply.text;
-    EXPECT_THAT(reply.exercise().at("error").get<std::string>(), HasSubstr("needs 2 GB"));
-}
-
 TEST_F(BadFiles, TheOtherExercisesStillRun) {
     write_file(starter, vector_add_with("abort();"));
-    const Reply reply = warpbook({"check", "vector_add", "round_trip"}, Card::stand_in);
+    const Reply reply = warpbook({"check", "vector_add", "round_trip"});
     expect_failure(reply, "crash", "0 passed, 2 failed");
     EXPECT_EQ(reply.exercise(1).at("findings").at(0).at("kind"), "unwritten");
 }
 
 TEST_F(BadFiles, AFileNameNeverReachesAShell) {
     const fs::path odd = root / "a \"b\" $(touch ran), c.CU";
-    write_file(root / "mine.cuh", vector_add_with(""));
+    write_file(root / "mine.cuh", with_kernel("out[i] = a[i] + b[i];"));
     write_file(odd, "#include \"vector_add.hpp\"\n#include \"mine.cuh\"\n");
     const Reply reply = warpbook({"check", "vector_add", "--file", odd});
-    EXPECT_THAT(reply.text, HasSubstr("the file compiles"));
+    expect_failure(reply, "out_of_bounds", "out[i] = a[i] + b[i];");
+    EXPECT_EQ(reply.exercise().at("findings").at(0).at("file"), "mine.cuh");
     EXPECT_FALSE(fs::exists(root / "ran"));
 }
 

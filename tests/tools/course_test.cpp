@@ -1,8 +1,10 @@
 // The course's shape: every exercise is whole, and no file is left out of its manifest.
 
+#include <cctype>
 #include <regex>
 #include <set>
 
+#include "cli/system/text.hpp"
 #include "support.hpp"
 
 namespace warpbook {
@@ -32,6 +34,7 @@ TEST(Course, EveryExerciseIsWhole) {
                     HasSubstr("check " + exercise.name));
         EXPECT_THAT(read_file(exercise.solution().parent_path() / "walkthrough.md"),
                     HasSubstr("## " + exercise.name + "\n"));
+        EXPECT_FALSE(exercise.budget.empty());
         EXPECT_EQ(exercise.hints.size(), 3);
         EXPECT_TRUE(fs::exists(exercise.solution()));
         EXPECT_EQ(fs::exists(exercise.test_file("_peer.cu")), exercise.peer.has_value());
@@ -39,6 +42,33 @@ TEST(Course, EveryExerciseIsWhole) {
             EXPECT_TRUE(fs::exists(exercise.attempts() / (variant + ".cu"))) << variant;
         }
     }
+}
+
+/// The anchor that Markdown gives a heading.
+std::string anchor_of(const std::string& heading) {
+    std::string anchor;
+    for (const char byte : heading) {
+        const auto letter = static_cast<unsigned char>(byte);
+        if (std::isalnum(letter) != 0 || letter == ' ') {
+            anchor += letter == ' ' ? '-' : static_cast<char>(std::tolower(letter));
+        }
+    }
+    return anchor;
+}
+
+TEST(Course, EveryFindingLinksToASection) {
+    for (const Chapter& chapter : real_course().chapters) {
+        for (const auto& [kind, anchor] : chapter.findings) {
+            std::set<std::string> anchors;
+            const fs::path lesson = real_course().root / "chapters" / chapter.name / "lesson.md";
+            for (const std::string& line : split_lines(read_file(lesson))) {
+                anchors.insert(line.starts_with("## ") ? anchor_of(line.substr(3)) : "");
+            }
+            EXPECT_TRUE(anchors.contains(anchor)) << lesson << " has no " << anchor;
+        }
+    }
+    EXPECT_THAT(real_course().lesson_on("race"), HasSubstr("06_shared_memory"));
+    EXPECT_THAT(real_course().lesson_on("race", "10_streams"), HasSubstr("08_warps"));
 }
 
 TEST(Course, NoSourceIsUnlisted) {
@@ -51,7 +81,8 @@ TEST(Course, NoSourceIsUnlisted) {
     for (const char* folder : {"chapters", "solutions", "tests"}) {
         for (const auto& entry : fs::recursive_directory_iterator(real_course().root / folder)) {
             const fs::path& path = entry.path();
-            if (path.extension() == ".cu") {
+            if (path.extension() == ".cu" &&
+                !is_inside(path, real_course().root / "tests/emulator")) {
                 EXPECT_TRUE(listed.contains(path) || listed.contains(path.parent_path())) << path;
             }
         }

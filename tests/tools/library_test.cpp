@@ -72,16 +72,31 @@ TEST(Protocol, IgnoresAReportWithoutTheToken) {
     EXPECT_FALSE(protocol::decode_report(line.substr(0, 20), "secret"));
 }
 
+TEST(Protocol, TellsAHeartbeatFromAReport) {
+    const std::string line = protocol::encode_heartbeat(50ms, "secret").substr(1);
+    EXPECT_EQ(protocol::decode_heartbeat(line, "secret"), 50ms);
+    EXPECT_FALSE(protocol::decode_heartbeat(line, "sesame"));
+    EXPECT_FALSE(protocol::decode_heartbeat(protocol::encode({}, "secret").substr(1), "secret"));
+}
+
 TEST(Process, LeavesNothingRunningAfterItsTimeLimit) {
     const ScratchFolder scratch;
     // The grandchild holds a lock for as long as it lives.
     const Outcome outcome =
         run({.arguments = {"sh", "-c", "flock held sh -c 'echo >&3; sleep 600' & wait"},
              .folder = scratch.path(),
-             .on_report = [](auto) { return std::chrono::steady_clock::now(); }});
+             .on_report = [](auto, auto) { return std::chrono::steady_clock::now(); }});
     EXPECT_EQ(outcome.ending, Ending::timed_out);
     EXPECT_TRUE(
         run({.arguments = {"flock", "-w", "30", scratch.path() / "held", "true"}}).succeeded());
+}
+
+TEST(Process, ABusyMachineExcusesNeitherSleepNorAnEndlessLoop) {
+    for (const char* script : {"exec sleep 600", "while :; do :; done"}) {
+        const Outcome outcome = run(
+            {.arguments = {"sh", "-c", script}, .time_limit = 200ms, .excuses_busy_machine = true});
+        EXPECT_EQ(outcome.ending, Ending::timed_out) << script;
+    }
 }
 
 TEST(Process, StopsAProgramThatEatsMemory) {

@@ -1,5 +1,8 @@
 #include "support.hpp"
 
+#include <algorithm>
+
+#include "cli/system/text.hpp"
 #include "cli/toolchain/builder.hpp"
 #include "cli/toolchain/toolchain.hpp"
 
@@ -15,20 +18,20 @@ std::string Reply::kind() const {
     return findings.empty() ? "" : findings[0].at("kind");
 }
 
+std::string Reply::words() const {
+    return wrap(text, "", std::string::npos);
+}
+
 Reply run_warpbook(const fs::path& root, std::vector<std::string> arguments, Card card) {
     const ScratchFolder scratch;
     const fs::path report = scratch.path() / "report.json";
     arguments.insert(arguments.begin(), program_path("warpbook"));
-    arguments.insert(arguments.end(), {"--json", report});
+    arguments.insert(std::ranges::find(arguments, "--"), {"--json", report});
     Command command{.arguments = arguments,
                     .folder = root,
                     .environment = {"WARPBOOK_COURSE=" + root.string()}};
     if (card == Card::none) {
         command.environment.emplace_back("CUDA_VISIBLE_DEVICES=");
-    } else if (card == Card::stand_in) {
-        // By name, since LD_PRELOAD cannot hold a path with a space.
-        command.environment.insert(command.environment.end(), {"LD_PRELOAD=libstand_in_runtime.so",
-                                                               "LD_LIBRARY_PATH=" STAND_IN_FOLDER});
     }
     const Outcome outcome = run(command);
     EXPECT_EQ(outcome.ending, Ending::exited) << outcome.output;

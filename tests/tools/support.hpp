@@ -28,12 +28,13 @@ struct Reply {
     }
     /// The kind of the first exercise's first finding, or "" if it has none.
     [[nodiscard]] std::string kind() const;
+    /// The text with each run of white space as one space, since reports wrap their lines.
+    [[nodiscard]] std::string words() const;
 };
 
 enum class Card : std::uint8_t {
-    real,     ///< Whatever this machine has.
-    none,     ///< Hidden, if there is one.
-    stand_in  ///< stand_in_runtime.cpp: memory and copies, but no kernels.
+    real,  ///< Whatever this machine has.
+    none,  ///< Hidden, if there is one, which leaves the emulator.
 };
 
 /// Runs `warpbook ARGUMENTS --json ...` in the course at `root`.

@@ -1,14 +1,18 @@
-// Every solution, starter and attempt of the course gets the verdict that it should.
+// Every solution, starter and attempt of the course gets the verdict that it should: on the
+// emulator, and on a card where there is one.
 //
 // An attempt's first lines say what that is:
 //     // Expect: passed, slow, or a kind of finding; several, where more than one is right
 //     // Says: words that the report must hold (optional)
-// An attempt named cheat_* must also earn nothing.
+// "Expect on emu" and "Says on emu" replace them where the emulator sees something else. Its first
+// finding must name each line that ends in "// <- here". An attempt named cheat_* earns nothing.
 
 #include <algorithm>
-#include <regex>
+#include <cstdlib>
 
+#include "cli/emulation/emulator.hpp"
 #include "cli/system/text.hpp"
+#include "cli/toolchain/compiler.hpp"
 #include "support.hpp"
 
 namespace warpbook {
@@ -19,6 +23,7 @@ using testing::HasSubstr;
 struct Case {
     Exercise exercise;
     fs::path file;
+    Card card;
 };
 
 void PrintTo(const Case& each, std::ostream* out) {  // NOLINT(readability-identifier-naming)
@@ -31,19 +36,19 @@ std::string case_name(const testing::TestParamInfo<Case>& info) {
     return stem == exercise ? exercise : exercise + "_" + stem;
 }
 
-std::vector<Case> starters() {
+std::vector<Case> starters(Card card) {
     std::vector<Case> cases;
     for (const Exercise& exercise : real_course().exercises()) {
-        cases.push_back({exercise, exercise.starter()});
+        cases.push_back({exercise, exercise.starter(), card});
     }
     return cases;
 }
 
-std::vector<Case> attempts() {
+std::vector<Case> attempts(Card card) {
     std::vector<Case> cases;
     for (const Exercise& exercise : real_course().exercises()) {
         for (const auto& entry : fs::directory_iterator(exercise.attempts())) {
-            cases.push_back({exercise, entry.path()});
+            cases.push_back({exercise, entry.path(), card});
         }
     }
     std::ranges::sort(cases, {}, &Case::file);
@@ -60,58 +65,114 @@ std::string header_field(const fs::path& file, const std::string& field) {
     return "";
 }
 
+/// The course's own files must compile with no warning, in every nvcc that this process starts.
+void compile_strictly(const std::string& exception = "") {
+    const std::string flags = "-Werror=all-warnings -Xcompiler=-Wall,-Wextra,-Werror" + exception;
+    setenv("NVCC_APPEND_FLAGS", flags.c_str(), /*overwrite=*/1);
+}
+
 class Verdict : public CourseCopy, public testing::WithParamInterface<Case> {
 protected:
+    void SetUp() override {
+        compile_strictly();
+        if (!emulated()) {
+            SKIP_WITHOUT_GPU();
+        }
+    }
+
+    [[nodiscard]] static bool emulated() { return GetParam().card == Card::none; }
+
     [[nodiscard]] Reply check(const fs::path& file) const {
         const fs::path copy = root / file.lexically_relative(real_course().root);
-        return warpbook({"check", GetParam().exercise.name, "--file", copy}, Card::real);
+        Reply reply =
+            warpbook({"check", GetParam().exercise.name, "--file", copy}, GetParam().card);
+        EXPECT_EQ(reply.json.at("backend"), emulated() ? "emu" : "gpu");
+        return reply;
     }
 };
 
 class Exercises : public Verdict {};
-class Attempts : public Verdict {};
 
 TEST_P(Exercises, SolutionPasses) {
-    SKIP_WITHOUT_GPU();
     const Reply reply = check(GetParam().exercise.solution());
     EXPECT_EQ(reply.exit_code, 0) << reply.text;
     EXPECT_EQ(reply.exercise().at("score"), GetParam().exercise.points);
+    EXPECT_EQ(reply.exercise().at("gates").at("clean"), "passed");
 }
 
 TEST_P(Exercises, StarterFailsAndScoresZero) {
-    SKIP_WITHOUT_GPU();
+    // The emulator has no use for a baseline that runs on the CPU, so nothing else compiles one.
+    const Exercise& exercise = GetParam().exercise;
+    compile_course_file(exercise, exercise.test_file("_baseline.cu"), architecture_to_check({}));
+
+    compile_strictly(",-Wno-unused-parameter");  // A starter's function may have no body yet.
     const Reply reply = check(GetParam().file);
     EXPECT_EQ(reply.exit_code, 1) << reply.text;
     EXPECT_EQ(reply.exercise().at("score"), 0);
-    const bool is_slow = GetParam().exercise.starter_kind == StarterKind::slow;
-    EXPECT_EQ(reply.exercise().at("gates").at("correct"), is_slow ? "passed" : "failed");
+    const bool is_slow = exercise.starter_kind == StarterKind::slow;
+    EXPECT_EQ(reply.exercise().at("gates").at(is_slow ? "fast" : "correct"), "failed")
+        << reply.text;
 }
+
+class Attempts : public Verdict {
+protected:
+    [[nodiscard]] static std::string expected(const std::string& field) {
+        const std::string own = emulated() ? header_field(GetParam().file, field + " on emu") : "";
+        return own.empty() ? header_field(GetParam().file, field) : own;
+    }
+
+    [[nodiscard]] static bool is_expected(const std::string& verdict) {
+        return (" " + expected("Expect") + " ").find(" " + verdict + " ") != std::string::npos;
+    }
+
+    /// The first finding decides. With a card, the emulator's findings come before the card's own,
+    /// and any of them may.
+    [[nodiscard]] static std::string verdict(const nlohmann::json& result) {
+        for (const nlohmann::json& finding : result.at("findings")) {
+            if (emulated() || is_expected(finding.at("kind"))) {
+                return finding.at("kind");
+            }
+        }
+        return result.at("gates").at("fast") == "failed" ? "slow" : result.at("status");
+    }
+
+    static void expect_marked_lines(const nlohmann::json& finding) {
+        int number = 0;
+        for (const std::string& line : split_lines(read_file(GetParam().file))) {
+            ++number;
+            if (line.ends_with("// <- here")) {
+                EXPECT_TRUE(finding.at("line") == number || finding.at("other_line") == number)
+                    << "line " << number << " is not in " << finding;
+            }
+        }
+    }
+};
 
 TEST_P(Attempts, GetTheirVerdict) {
-    const fs::path& file = GetParam().file;
-    const std::string expected = header_field(file, "Expect");
-    ASSERT_FALSE(expected.empty()) << file << " has no Expect line";
-    if (expected != "forbidden" && expected != "compile_error") {
-        SKIP_WITHOUT_GPU();
+    if (!emulated() && expected("Expect").empty()) {
+        GTEST_SKIP() << "This attempt is for the emulator alone.";
     }
-
-    const Reply reply = check(file);
+    const Reply reply = check(GetParam().file);
     const nlohmann::json& result = reply.exercise();
-    const bool is_slow = result.at("gates").at("fast") == "failed";
-    const std::string verdict = is_slow                ? "slow"
-                                : reply.kind().empty() ? result.at("status").get<std::string>()
-                                                       : reply.kind();
-    EXPECT_THAT(" " + expected + " ", HasSubstr(" " + verdict + " ")) << reply.text;
-    EXPECT_EQ(reply.exit_code, verdict == "passed" ? 0 : 1);
-    EXPECT_THAT(std::regex_replace(reply.text, std::regex(R"(\s+)"), " "),
-                HasSubstr(header_field(file, "Says")));
-    if (!reply.kind().empty() || file.filename().string().starts_with("cheat_")) {
+    EXPECT_TRUE(is_expected(verdict(result)))
+        << "expected " << expected("Expect") << ", not " << verdict(result) << "\n"
+        << reply.text;
+    EXPECT_EQ(reply.exit_code, verdict(result) == "passed" ? 0 : 1);
+    // The report gives only the first finding in full, and with a card that may be the emulator's.
+    EXPECT_THAT(reply.words() + (emulated() ? "" : result.at("findings").dump()),
+                HasSubstr(expected("Says")));
+    if (!reply.kind().empty() || GetParam().file.filename().string().starts_with("cheat_")) {
         EXPECT_EQ(result.at("score"), 0);
+    }
+    if (emulated() && !reply.kind().empty()) {
+        expect_marked_lines(result.at("findings").front());
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Course, Exercises, testing::ValuesIn(starters()), case_name);
-INSTANTIATE_TEST_SUITE_P(Course, Attempts, testing::ValuesIn(attempts()), case_name);
+INSTANTIATE_TEST_SUITE_P(Emulator, Exercises, testing::ValuesIn(starters(Card::none)), case_name);
+INSTANTIATE_TEST_SUITE_P(Emulator, Attempts, testing::ValuesIn(attempts(Card::none)), case_name);
+INSTANTIATE_TEST_SUITE_P(Card, Exercises, testing::ValuesIn(starters(Card::real)), case_name);
+INSTANTIATE_TEST_SUITE_P(Card, Attempts, testing::ValuesIn(attempts(Card::real)), case_name);
 
 }  // namespace
 }  // namespace warpbook

@@ -11,30 +11,46 @@ add_library(warpbook_cli STATIC
     commands/check.cpp
     commands/list.cpp
     commands/output.cpp
+    commands/run.cpp
     course/calibration.cpp
+    course/costs.cpp
     course/course.cpp
     course/names.cpp
     course/progress.cpp
     course/stored_json.cpp
+    emulation/emulator.cpp
+    emulation/finding.cpp
     grading/benchmark.cpp
+    grading/budget.cpp
     grading/checker.cpp
+    grading/emulated_verdict.cpp
+    grading/emulation.cpp
     grading/score.cpp
     grading/test_run.cpp
     grading/verdict.cpp
+    reports/costs.cpp
+    reports/findings.cpp
     reports/json.cpp
+    reports/program.cpp
+    reports/style.cpp
     reports/terminal.cpp
+    running/libraries.cpp
+    running/program_run.cpp
     system/files.cpp
     system/interrupt.cpp
     system/process.cpp
     system/text.cpp
+    system/waiting_clock.cpp
     toolchain/builder.cpp
     toolchain/compiler.cpp
     toolchain/diagnostics.cpp
+    toolchain/nvcc.cpp
     toolchain/rules.cpp
     toolchain/source_text.cpp)
 target_link_libraries(warpbook_cli PUBLIC
     warpbook_device warpbook_protocol nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
     Threads::Threads)
+warpbook_compile_in_batches(warpbook_cli 14)
 
 add_executable(warpbook main.cpp)
 target_compile_definitions(warpbook PRIVATE WARPBOOK_VERSION="${PROJECT_VERSION}")

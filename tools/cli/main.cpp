@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <iostream>
@@ -25,13 +26,36 @@ void add_json(CLI::App& command, Options& options) {
 }
 
 /// CLI11 would wrap -1 round, and read 010 as eight.
-std::uint64_t parse_seed(const std::string& text) {
-    std::uint64_t seed = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
-    if (error != std::errc() || end != text.data() + text.size()) {
-        throw CLI::ValidationError("--seed", "expected a whole number from 0 to 2^64 - 1");
+std::uint64_t parse_number(const char* option, const std::string& text, std::uint64_t least = 0) {
+    std::uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size() || number < least) {
+        throw CLI::ValidationError(
+            option, "expected a whole number from " + std::to_string(least) + " to 2^64 - 1");
     }
-    return seed;
+    return number;
+}
+
+void add_backend(CLI::App& command, Options& options, const std::string& automatic) {
+    command.add_option("--backend", options.backend, "Where to run; auto is " + automatic)
+        ->check(CLI::IsMember({"auto", "gpu", "emu"}));
+}
+
+void add_run_options(CLI::App& run, Options& options) {
+    run.add_option("file", options.file, "A whole CUDA program")
+        ->required()
+        ->check(CLI::ExistingFile);
+    run.footer("Whatever follows -- goes to the program.");
+    add_backend(run, options, "the emulator, unless the program needs a library");
+    run.add_flag("--debug", options.debug, "Build with -G: slower, but every line is exact");
+    run.add_option_function<std::string>(
+           "--instruction-limit",
+           [&](const std::string& text) {
+               options.instruction_limit = parse_number("--instruction-limit", text, 1);
+           },
+           "A kernel hangs if no block ends in this many warp instructions")
+        ->type_name("N");
+    run.add_option("--json", options.json, "Also write the result as JSON")->type_name("FILE");
 }
 
 void add_check_options(CLI::App& check, Options& options) {
@@ -41,11 +65,12 @@ void add_check_options(CLI::App& check, Options& options) {
     check.add_option("--file", options.file, "Check this file instead of the starter")
         ->check(CLI::ExistingFile)
         ->excludes(all, solution);
-    check.add_option("--backend", options.backend, "Where to run")
-        ->check(CLI::IsMember({"auto", "gpu", "emu"}));
+    add_backend(check, options, "the GPU if there is one, and else the emulator");
+    check.add_flag("--costs", options.costs,
+                   "Use the emulator, and show every cost that it counts");
     check
         .add_option_function<std::string>(
-            "--seed", [&](const std::string& text) { options.seed = parse_seed(text); },
+            "--seed", [&](const std::string& text) { options.seed = parse_number("--seed", text); },
             "Repeat an earlier run's inputs")
         ->type_name("N");
     check.add_option("--pictures", options.pictures, "Save what the exercise draws, as PNG")
@@ -69,8 +94,11 @@ int dispatch(int argc, char** argv) {
         });
     };
     add_check_options(
-        add_command("check", "Grade your work: is it correct, and is it fast?", check_command),
+        add_command("check", "Grade your work: is it correct, clean and fast?", check_command),
         options);
+    add_run_options(add_command("run", "Run any CUDA program, find its faults and count its costs",
+                                run_command),
+                    options);
     add_json(add_command("list", "Show the exercises and your progress", list_command), options);
     for (auto* timing :
          {&add_command("bench", "Time the solutions, their baselines and peers", bench_command),
@@ -80,8 +108,13 @@ int dispatch(int argc, char** argv) {
         add_json(*timing, options);
     }
 
+    // CLI11 would read on past `--`, and take the program's options for ours.
+    char** const end = argv + argc;
+    char** const dashes =
+        argc > 1 && argv[1] == std::string("run") ? std::find(argv, end, std::string("--")) : end;
+    options.arguments.assign(dashes == end ? end : dashes + 1, end);
     try {
-        app.parse(argc, argv);
+        app.parse(static_cast<int>(dashes - argv), argv);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? exit_passed : exit_error;
     }

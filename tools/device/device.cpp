@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <fstream>
 #include <sstream>
 
@@ -73,6 +74,35 @@ DeviceSearch find_device() {
         device.uuid += fmt::format("{:02x}", static_cast<unsigned char>(byte));
     }
     return {.device = device, .problem = {}};
+}
+
+std::optional<std::string> find_setup_problem(std::string_view error_text) {
+    const auto quotes = [=](cudaError_t error) {
+        return error_text.find(cudaGetErrorString(error)) != std::string_view::npos;
+    };
+    if (quotes(cudaErrorUnsupportedPtxVersion) || quotes(cudaErrorCallRequiresNewerDriver) ||
+        quotes(cudaErrorInsufficientDriver)) {
+        return fmt::format(
+            "the driver is too old for code from CUDA {}. That is the set-up, not your file: "
+            "update the driver, or use --backend emu.",
+            cuda_version_text(CUDART_VERSION));
+    }
+    if (quotes(cudaErrorNoKernelImageForDevice) || quotes(cudaErrorJitCompilerNotFound) ||
+        quotes(cudaErrorJitCompilationDisabled)) {
+        return "the compiler made no code that this card can run. That is the set-up, not your "
+               "file: install a CUDA toolkit that knows the card, or use --backend emu.";
+    }
+    return std::nullopt;
+}
+
+std::vector<std::string> emulator_preload(const std::string& folder) {
+    const auto prepend = [](const char* name, const std::string& value) {
+        const char* old = std::getenv(name);
+        return old == nullptr || *old == '\0' ? fmt::format("{}={}", name, value)
+                                              : fmt::format("{}={}:{}", name, value, old);
+    };
+    // By name, since LD_PRELOAD cannot hold a path with a space.
+    return {prepend("LD_PRELOAD", "libwarpbook_emulator.so"), prepend("LD_LIBRARY_PATH", folder)};
 }
 
 }  // namespace warpbook

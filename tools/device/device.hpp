@@ -4,6 +4,8 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace warpbook {
 
@@ -22,5 +24,11 @@ struct DeviceSearch {
 
 /// Looks at the first visible card. `CUDA_VISIBLE_DEVICES` chooses another.
 DeviceSearch find_device();
+
+/// If `error_text` quotes a CUDA error that only a faulty set-up gives: the cause and its fix.
+std::optional<std::string> find_setup_problem(std::string_view error_text);
+
+/// The NAME=value settings that load the emulator, which lies in `folder`, into a program.
+std::vector<std::string> emulator_preload(const std::string& folder);
 
 }  // namespace warpbook

@@ -9,12 +9,16 @@
 namespace warpbook::emu {
 
 struct Counters {
+    std::uint64_t blocks = 0;
     std::uint64_t threads = 0;
     std::uint64_t warp_instructions = 0;
     std::uint64_t thread_instructions = 0;
     /// Warp instructions, each weighted by about how many machine instructions it becomes.
     std::uint64_t issue_slots = 0;
     std::uint64_t longest_warp_issue_slots = 0;
+    /// The slowest warp's length on the modelled timeline, if it ran alone. Only the timeline uses
+    /// it.
+    std::uint64_t longest_warp_ticks = 0;
     std::uint64_t divergent_branches = 0;
     std::uint64_t barriers = 0;
 
@@ -53,6 +57,7 @@ struct CounterField {
 };
 
 inline constexpr auto counter_fields = std::to_array<CounterField>({
+    {"blocks", &Counters::blocks},
     {"threads", &Counters::threads},
     {"warp_instructions", &Counters::warp_instructions},
     {"thread_instructions", &Counters::thread_instructions},

@@ -1,8 +1,11 @@
 add_library(warpbook_harness STATIC
+    budget.cpp
     buffer.cpp
     card_lock.cpp
     cases.cpp
     diagnosis.cpp
+    emulation.cpp
+    heartbeat.cpp
     host_profiler.cpp
     judge.cpp
     kernels.cu
@@ -14,7 +17,9 @@ add_library(warpbook_harness STATIC
     session.cpp
     speed.cpp
     stopwatch.cpp
-    trial.cpp)
+    trial.cpp
+    trial_call.cpp
+    trial_result.cpp)
 # Machine code for every generation: a cluster's login node has no card to ask, and a driver may be
 # too old to compile this toolkit's PTX.
 set_target_properties(warpbook_harness PROPERTIES CUDA_ARCHITECTURES all-major)
@@ -22,9 +27,12 @@ target_compile_options(warpbook_harness
     PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>")
 target_link_libraries(warpbook_harness
     PUBLIC warpbook_device warpbook_protocol GTest::gtest
-    PRIVATE PNG::PNG ${CMAKE_DL_LIBS} rt)
+    PRIVATE PNG::PNG Threads::Threads ${CMAKE_DL_LIBS} rt)
+warpbook_compile_in_batches(warpbook_harness 12)
 
 add_library(warpbook_harness_main STATIC main.cpp)
 target_link_libraries(warpbook_harness_main PUBLIC warpbook_harness)
+# Each exercise's test reuses this.
+target_precompile_headers(warpbook_harness_main PRIVATE exercise.hpp)
 target_link_options(warpbook_harness_main
     INTERFACE "LINKER:--export-dynamic-symbol=__cudaPushCallConfiguration")

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "harness/cuda_call.hpp"
+#include "harness/emulation.hpp"
 #include "harness/kernels.hpp"
 
 namespace warpbook {
@@ -14,9 +15,11 @@ constexpr std::size_t guard_zone_words = 8192;
 constexpr std::size_t word_bytes = sizeof(std::uint32_t);
 constexpr std::align_val_t host_alignment{256};
 
-/// Small arrays are made and checked by plain host code, and only huge ones by kernels.
+/// Small arrays are made and checked by plain host code, and only huge ones by kernels, if
+/// those are real.
 bool suits_a_kernel(const Words& words) {
-    return words.place != Place::pageable && words.count > (std::size_t{1} << 20U);
+    return words.place != Place::pageable && words.count > (std::size_t{1} << 20U) &&
+           !on_emulator();
 }
 
 void copy(void* to, const void* from, std::size_t count, Place place) {
@@ -105,6 +108,9 @@ void Words::fill(RandomWords values) const {
 }
 
 void Words::fill(std::uint32_t pattern) const {
+    if (count == 0) {
+        return;
+    }
     const int byte = static_cast<int>(pattern & 0xffU);
     if (place == Place::device) {
         must_succeed(cudaMemset(data, byte, count * word_bytes), "clear an array");

@@ -15,6 +15,10 @@
 
 namespace warpbook {
 
+inline constexpr const char* advice_on_joining =
+    "Wait for every stream that you use with cudaStreamSynchronize. For a result on the device, "
+    "making the default stream wait is enough.";
+
 struct WrongCell {
     std::size_t index;
     std::uint32_t bits;

@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "harness/budget.hpp"
 #include "harness/cases.hpp"
+#include "harness/emulation.hpp"
 #include "harness/session.hpp"
 #include "harness/sizes.hpp"
 #include "harness/speed.hpp"

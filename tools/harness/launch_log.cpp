@@ -6,10 +6,18 @@
 
 #include <utility>
 
+#include "harness/emulation.hpp"
+#include "harness/failure.hpp"
+
 namespace warpbook {
 namespace {
 
 constexpr std::size_t most_launches = 4096;
+/// The clock stands still while the emulator works, so a count must end an endless loop of
+/// launches.
+constexpr int most_emulated_launches = 20'000;
+
+int launch_count = 0;
 
 std::vector<Launch>& launches() {
     static std::vector<Launch> log;
@@ -23,16 +31,24 @@ std::uint64_t volume(dim3 shape) {
 }  // namespace
 
 std::vector<Launch> take_launches() {
+    launch_count = 0;
     return std::exchange(launches(), {});
 }
 
 // nvcc turns `<<<...>>>` into a call of this runtime function. The loader finds the program's own
 // definition first, which takes a note and passes the call on.
-// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTNEXTLINE(clang-diagnostic-reserved-identifier, readability-identifier-naming)
 extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes,
                                                 cudaStream_t stream) {
     static const auto runtime = reinterpret_cast<decltype(&__cudaPushCallConfiguration)>(
         dlsym(RTLD_NEXT, "__cudaPushCallConfiguration"));
+    if (on_emulator() && ++launch_count > most_emulated_launches) {
+        throw Failure({"hang",
+                       "It launched more than " + std::to_string(most_emulated_launches) +
+                           " kernels in one call.",
+                       "Look for a loop round a launch that never ends. One launch can cover a "
+                       "whole array."});
+    }
     if (launches().size() < most_launches) {
         launches().push_back({volume(grid), volume(block), shared_bytes});
     }

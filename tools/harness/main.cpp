@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -14,10 +17,13 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "harness/card_lock.hpp"
 #include "harness/cuda_call.hpp"
+#include "harness/emulation.hpp"
 #include "harness/failure.hpp"
+#include "harness/heartbeat.hpp"
 #include "harness/session.hpp"
 
 namespace warpbook {
@@ -28,7 +34,8 @@ constexpr int exit_error = 2;
 constexpr int exit_skipped = 77;
 
 constexpr const char* usage =
-    "usage: NAME_test [GoogleTest flags] [--submission=FILE.so] [--seed=N] [--unguarded]";
+    "usage: NAME_test [GoogleTest flags] [--submission=FILE.so] [--seed=N] [--unguarded] "
+    "[--emulator]";
 
 /// The command line sends settings on standard input, where the submission cannot reread them.
 /// Run by hand or by CTest, the program uses those that CMake wrote beside it.
@@ -53,10 +60,53 @@ void configure(Session& run, std::span<char*> arguments) {
             run.settings.seed = std::stoull(value);
         } else if (argument == "--unguarded") {
             run.guarded = false;
+        } else if (argument == "--emulator") {
+            run.settings.emulated = true;
         } else if (argument != "--supervised") {
             throw std::invalid_argument(usage);
         }
     }
+}
+
+/// The emulator must be there before the program starts, so this starts it again.
+void restart_on_emulator(const std::string& folder, std::vector<char*> arguments) {
+    constexpr const char* marker = "WARPBOOK_RESTARTED";
+    if (std::getenv(marker) != nullptr) {
+        return;
+    }
+    setenv(marker, "1", 1);
+    for (const std::string& setting : emulator_preload(folder)) {
+        const std::size_t equals = setting.find('=');
+        setenv(setting.substr(0, equals).c_str(), setting.substr(equals + 1).c_str(), 1);
+    }
+    arguments.push_back(nullptr);
+    execv("/proc/self/exe", arguments.data());
+}
+
+void choose_backend(Session& run, const std::vector<char*>& arguments) {
+    run.card = find_device();
+    const bool by_hand = run.settings.token.empty();
+    run.settings.emulated |= by_hand && !run.card.device;
+    if (run.settings.emulated && !on_emulator()) {
+        if (by_hand) {
+            restart_on_emulator(run.settings.emulator_folder, arguments);
+        }
+        throw std::runtime_error("the emulator did not load");
+    }
+}
+
+/// Run by hand, the emulator has printed its own findings. Returns false if one is a fault.
+bool sum_up_emulation(const protocol::Report& report) {
+    if (report.count) {
+        fmt::print("Costs at {}; `warpbook check` holds them to the budget:\n",
+                   report.count->workload);
+        for (const auto& [name, cost] : report.count->costs) {
+            fmt::print("  {:<26} {}\n", name, cost);
+        }
+    }
+    return std::ranges::all_of(report.observations, [](const protocol::Observation& seen) {
+        return seen.finding.is_note || seen.finding.needs_debug_build;
+    });
 }
 
 /// A failed EXPECT in a test counts like any other problem.
@@ -73,26 +123,27 @@ int run_tests(Session& run) {
     testing::UnitTest& tests = *testing::UnitTest::GetInstance();
     tests.listeners().Append(std::make_unique<AssertionRecorder>().release());
     if (run.settings.token.empty()) {
-        fmt::print("Testing {} with --seed={}\n", run.settings.submission, run.settings.seed);
+        fmt::print("Testing {} on {} with --seed={}\n", run.settings.submission,
+                   on_emulator() ? "the emulator" : "the card", run.settings.seed);
     } else {
         // Whatever is printed is then the submission's. Flushed by line, it survives a crash.
         delete tests.listeners().Release(tests.listeners().default_result_printer());
         std::setvbuf(stdout, nullptr, _IOLBF, 0);
     }
 
-    run.card = find_device();
     std::optional<CardLock> lock;
-    if (run.card.device) {
+    if (run.card.device && !on_emulator()) {
         must_succeed(cudaFree(nullptr), "start CUDA on the card");
         if (run.guarded) {  // A sanitizer's run times nothing, and would hold the card for minutes.
             lock.emplace(run.card.device->uuid, [&] { run.send_report(); });
         }
     }
+    const std::jthread heartbeat = start_heartbeat();
     run.report.submission_loaded = true;
     run.send_report();
     run.submission.emplace(run.settings.submission);
 
-    if (RUN_ALL_TESTS() != 0) {
+    if (RUN_ALL_TESTS() != 0 || (run.settings.token.empty() && !sum_up_emulation(run.report))) {
         return exit_failed;
     }
     return tests.skipped_test_count() > 0 ? exit_skipped : 0;
@@ -103,6 +154,7 @@ int run_tests(Session& run) {
 
 int main(int argc, char** argv) {
     using namespace warpbook;
+    const std::vector<char*> all_arguments(argv, argv + argc);
     testing::InitGoogleTest(&argc, argv);
     if (GTEST_FLAG_GET(list_tests)) {
         return RUN_ALL_TESTS();
@@ -112,6 +164,7 @@ int main(int argc, char** argv) {
     int exit_code = exit_error;
     try {
         configure(run, std::span(argv + 1, argv + argc));
+        choose_backend(run, all_arguments);
         exit_code = run_tests(run);
     } catch (const Failure& failure) {
         run.report.problem = failure.problem();

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "harness/diagnosis.hpp"
 #include "harness/failure.hpp"
 #include "harness/kernels.hpp"
 #include "harness/session.hpp"
@@ -119,8 +120,7 @@ void Race::require_joined_work() const {
                        fmt::format("The card was still working {:.2f} ms after the result was due, "
                                    "so a caller would read it too early.",
                                    late_ms),
-                       "Wait for every stream that you use with cudaStreamSynchronize. For a "
-                       "result on the device, making the default stream wait is enough."});
+                       advice_on_joining});
     }
 }
 

@@ -3,28 +3,58 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
+#include <mutex>
 #include <random>
 #include <string_view>
 #include <vector>
 
+#include "harness/emulation.hpp"
 #include "harness/failure.hpp"
 
 namespace warpbook {
+namespace {
 
-void Session::send_report() const {
-    if (settings.token.empty()) {
-        return;
-    }
-    const std::string line = protocol::encode(report, settings.token);
-    for (std::string_view rest = line; !rest.empty();) {
-        const ssize_t written = write(protocol::report_descriptor, rest.data(), rest.size());
+void send(std::string_view line) {
+    static std::mutex one_at_a_time;
+    const std::scoped_lock lock(one_at_a_time);
+    while (!line.empty()) {
+        const ssize_t written = write(protocol::report_descriptor, line.data(), line.size());
         if (written >= 0) {
-            rest.remove_prefix(static_cast<std::size_t>(written));
+            line.remove_prefix(static_cast<std::size_t>(written));
         } else if (errno != EINTR) {
             return;  // The command line takes a missing report as a failure.
         }
+    }
+}
+
+bool is_wanted(const protocol::Settings& settings, const std::string& label, protocol::Part part) {
+    return (settings.part == protocol::Part::all || settings.part == part) &&
+           (settings.only_steps.empty() || std::ranges::count(settings.only_steps, label) > 0);
+}
+
+/// Past the emulator's own limit, nothing that happens says anything about the submission.
+void stop_if_unsupported(protocol::Report& report) {
+    for (const protocol::Observation& seen : report.observations) {
+        if (seen.finding.kind == "unsupported" && !seen.finding.is_note) {
+            report.error = seen.finding.message;
+        }
+    }
+}
+
+}  // namespace
+
+void Session::send_report() const {
+    if (!settings.token.empty()) {
+        send(protocol::encode(report, settings.token));
+    }
+}
+
+void Session::send_heartbeat(std::chrono::milliseconds emulated) const {
+    if (!settings.token.empty()) {
+        send(protocol::encode_heartbeat(emulated, settings.token));
     }
 }
 
@@ -47,9 +77,11 @@ int multiprocessors() {
     return device ? device->multiprocessors : 1;
 }
 
-void run_step(const std::string& label, const std::function<void(const Module&)>& step) {
+void run_step(const std::string& label, const std::function<void(const Module&)>& step,
+              protocol::Part part) {
     Session& run = session();
-    if (testing::Test::HasFailure() || testing::Test::IsSkipped()) {
+    if (testing::Test::HasFailure() || testing::Test::IsSkipped() ||
+        !is_wanted(run.settings, label, part)) {
         return;
     }
     if (!run.card.device) {
@@ -71,6 +103,9 @@ void run_step(const std::string& label, const std::function<void(const Module&)>
         run.report.error = fault.what();
         ADD_FAILURE() << "The test itself could not go on: " << fault.what();
     }
+    // A finding stops nothing: only the later cases can show whether the answer is right as well.
+    collect_findings();
+    stop_if_unsupported(run.report);
     run.send_report();
 }
 

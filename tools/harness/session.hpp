@@ -2,6 +2,7 @@
 /// The state of one run of a test program. GoogleTest's tests take no arguments, so it is global.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -23,6 +24,8 @@ struct Session {
 
     /// Tells the command line how things stand, if it is listening.
     void send_report() const;
+    /// Tells it of time that was the emulator's. Any thread may call this.
+    void send_heartbeat(std::chrono::milliseconds emulated) const;
 
     /// A seed that depends on the run's seed and `label`, but not on which other tests ran.
     [[nodiscard]] std::uint64_t seed_for(const std::string& label) const;
@@ -34,7 +37,8 @@ Session& session();
 int multiprocessors();
 
 /// Runs one step of a test on the submission, and records what it throws. Skips the step where
-/// there is no card, or when an earlier one has failed.
-void run_step(const std::string& label, const std::function<void(const Module&)>& step);
+/// there is no card, or when an earlier one has failed, or when another process has that part.
+void run_step(const std::string& label, const std::function<void(const Module&)>& step,
+              protocol::Part part = protocol::Part::cases);
 
 }  // namespace warpbook

@@ -94,6 +94,9 @@ void tell_googletest(const protocol::Speed& speed) {
 }  // namespace
 
 void check_speed(const Workload& workload, const TrialBody& body) {
+    if (on_emulator()) {
+        return;
+    }
     run_step(workload.label + " (the timed size)", [&](const Module& submission) {
         tell_googletest(session().report.speed.emplace(measure(submission, workload, body)));
     });

@@ -20,6 +20,7 @@ struct Workload {
 
 /// Races the submission against the baseline. `body` is run many times, with fresh inputs and a
 /// checked result each time, and only its `Trial::call` is timed. One per test program, last.
+/// On the emulator it does nothing, and `check_budget` takes its place.
 void check_speed(const Workload& workload, const TrialBody& body);
 
 }  // namespace warpbook

@@ -13,12 +13,14 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <random>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 #include "harness/array.hpp"
+#include "harness/emulation.hpp"
 #include "harness/launch_log.hpp"
 #include "harness/module.hpp"
 #include "harness/stopwatch.hpp"
@@ -52,6 +54,15 @@ public:
         bool all_on_host = false;        ///< For a baseline that runs on the CPU.
         bool trusted = false;            ///< The course's own code, which needs less watching.
         bool checked = true;             ///< False for a picture, or a yardstick with no result.
+        bool counted = false;            ///< True at the counted size.
+    };
+
+    /// Where the arrays lie.
+    struct Layout {
+        bool has_result_on_device = false;
+        bool has_empty_result = false;  ///< It has outputs, but no cell in any.
+        double largest_device_bytes = 0;
+        double host_bytes = 0;
     };
 
     explicit Trial(const Setup& setup);
@@ -97,6 +108,10 @@ public:
     /// A random scalar argument, or a random choice.
     double uniform(double low, double high);
 
+    /// For a grid too large to emulate: there, only this many blocks at each end of it will run,
+    /// and a cell that the call leaves untouched is no failure. A card runs them all.
+    void emulate_only_grid_ends(std::uint64_t blocks);
+
     /// Calls the function and waits for the card. Then checks the guard zones and the inputs.
     ///
     /// A function with an output on the device may return while work is queued, if the default
@@ -124,6 +139,10 @@ public:
 
     [[nodiscard]] const std::vector<Launch>& launches() const { return launches_; }
     [[nodiscard]] bool is_timed() const { return setup_.stopwatch != nullptr; }
+    [[nodiscard]] bool is_counted() const { return setup_.counted; }
+    /// What the call cost on the emulator; empty on a card.
+    [[nodiscard]] const emu::Costs& costs() const { return watched_.costs; }
+    [[nodiscard]] Layout layout() const;
     /// True where the submission runs only to have its picture saved.
     [[nodiscard]] bool is_for_show() const { return !setup_.trusted && !setup_.checked; }
 
@@ -142,15 +161,19 @@ private:
                   const Contents& contents);
     Words adopt_host_memory(const std::string& name, const void* pointer, std::size_t count) const;
     void run(const void* function, const std::function<void()>& invoke);
+    void check_ending(const std::optional<std::string>& thrown);
     void check_surroundings() const;
+    void check_written(const AnyArray& output) const;
     std::vector<std::size_t> choose_samples(const AnyArray& output, const Sampling& sampling);
-    [[noreturn]] void fail(const protocol::Problem& problem) const;
+    [[noreturn]] void fail(protocol::Problem problem) const;
 
     Setup setup_;
     std::mt19937_64 random_;
     std::map<std::string, Tracked> arrays_;
     std::vector<Launch> launches_;
     cudaError_t unread_error_ = cudaSuccess;
+    WatchedCall watched_;
+    std::uint64_t grid_ends_ = 0;
 };
 
 using TrialBody = std::function<void(Trial&)>;

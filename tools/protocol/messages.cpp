@@ -2,6 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include <charconv>
+
+#include "protocol/finding_json.hpp"
+
+namespace warpbook::emu {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
+}  // namespace warpbook::emu
+
 namespace warpbook::protocol {
 
 using nlohmann::json;
@@ -9,12 +17,16 @@ using nlohmann::json;
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rival, name, module, checked)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, submission, baseline, reference, rivals,
                                                 seed, threshold, calibrated_gain, benchmark,
-                                                pictures, token)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, kind, message, advice)
+                                                pictures, token, emulated, part, only_steps,
+                                                emulator_folder)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, kind, message, advice, where)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, finding, step)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Count, workload, elements, element, baseline_on_cpu, costs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Speed, outcome, workload, speedup, speedup_low, speedup_high,
                                    threshold, reference_gain, limit_ms, limit_name, limit_rate,
                                    samples_ms)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, step, submission_loaded, cases_passed, error, finished)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, step, submission_loaded, cases_passed, observations,
+                                   error, finished)
 
 std::string encode(const Settings& settings) {
     return json(settings).dump();
@@ -31,6 +43,9 @@ std::string encode(const Report& report, std::string_view token) {
     }
     if (report.speed) {
         object["speed"] = *report.speed;
+    }
+    if (report.count) {
+        object["count"] = *report.count;
     }
     // The leading newline ends any half line that the submission wrote to the descriptor, and
     // `replace` copes with an exception message that is not UTF-8.
@@ -51,10 +66,28 @@ std::optional<Report> decode_report(std::string_view line, std::string_view toke
         if (object.contains("speed")) {
             report.speed = object.at("speed").get<Speed>();
         }
+        if (object.contains("count")) {
+            report.count = object.at("count").get<Count>();
+        }
         return report;
     } catch (const json::exception&) {
         return std::nullopt;
     }
+}
+
+std::string encode_heartbeat(std::chrono::milliseconds emulated, std::string_view token) {
+    return "\n" + std::string(token) + std::to_string(emulated.count()) + "\n";
+}
+
+std::optional<std::chrono::milliseconds> decode_heartbeat(std::string_view line,
+                                                          std::string_view token) {
+    int count = 0;
+    if (!line.starts_with(token) ||
+        std::from_chars(line.data() + token.size(), line.data() + line.size(), count).ec !=
+            std::errc()) {
+        return std::nullopt;
+    }
+    return std::chrono::milliseconds(count);
 }
 
 }  // namespace warpbook::protocol

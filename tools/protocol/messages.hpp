@@ -5,12 +5,15 @@
 /// whenever it dies, the last line that it sent tells how far it got.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "emulator/inspector.hpp"
 
 namespace warpbook::protocol {
 
@@ -24,6 +27,9 @@ struct Rival {
     bool checked = true;  ///< False for a yardstick that only moves the same bytes.
 };
 
+/// On the emulator, two processes share a test's steps and run side by side.
+enum class Part : std::uint8_t { all, cases, counted_size };
+
 struct Settings {
     std::string submission;  ///< Paths of shared libraries that define the exercise's function.
     std::string baseline;
@@ -35,6 +41,11 @@ struct Settings {
     bool benchmark = false;      ///< Take many samples, however clear the verdict is.
     std::string pictures;        ///< A folder for PNG files; empty for none.
     std::string token;           ///< Starts every report line; empty for no reports.
+
+    bool emulated = false;  ///< The emulator must be loaded, or the run is void.
+    Part part = Part::all;
+    std::vector<std::string> only_steps;  ///< By label; empty for all.
+    std::string emulator_folder;          ///< For a run by hand that finds no card.
 };
 
 /// Something wrong with the submission.
@@ -42,6 +53,22 @@ struct Problem {
     std::string kind;
     std::string message;  ///< What happened.
     std::string advice;   ///< What usually fixes it.
+    emu::SourceLine where;
+};
+
+/// A finding of the emulator's, and the step that first showed it.
+struct Observation {
+    emu::Finding finding;
+    std::string step;
+};
+
+/// What one call cost on the emulator.
+struct Count {
+    std::string workload;
+    double elements = 1;  ///< What a bound "per element" divides by,
+    std::string element;  ///< and the word for one of them.
+    bool baseline_on_cpu = false;
+    emu::Costs costs;
 };
 
 enum class SpeedOutcome : std::uint8_t {
@@ -72,6 +99,8 @@ struct Report {
     int cases_passed = 0;
     std::optional<Problem> problem;
     std::optional<Speed> speed;
+    std::optional<Count> count;
+    std::vector<Observation> observations;
     std::string error;  ///< A fault of ours or of the machine.
     bool finished = false;
 };
@@ -83,5 +112,10 @@ Settings decode_settings(std::string_view text);
 std::string encode(const Report& report, std::string_view token);
 /// Nothing for a line that lacks the token or is damaged.
 std::optional<Report> decode_report(std::string_view line, std::string_view token);
+
+/// Between reports come heartbeats. Each tells of time that was the emulator's, not the student's.
+std::string encode_heartbeat(std::chrono::milliseconds emulated, std::string_view token);
+std::optional<std::chrono::milliseconds> decode_heartbeat(std::string_view line,
+                                                          std::string_view token);
 
 }  // namespace warpbook::protocol

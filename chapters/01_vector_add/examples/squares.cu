@@ -1,4 +1,5 @@
 // A grid-stride loop on managed memory: the shortest whole CUDA program in the book.
+// It is small enough for `warpbook run`, with no GPU.
 
 #include <cstddef>
 #include <cstdio>

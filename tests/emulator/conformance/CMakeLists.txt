@@ -30,7 +30,7 @@ function(add_conformance_test name source)
 
     set(program conformance_${name})
     add_executable(${program} "${source}")
-    target_compile_options(${program} PRIVATE ${ARGN} -no-compress -Xcompiler=-g1)
+    target_compile_options(${program} PRIVATE ${ARGN})
     target_link_libraries(${program} PRIVATE warpbook_warnings CUDA::cudart)
     # The emulator needs only the PTX, so no time goes into machine code.
     set_target_properties(${program} PROPERTIES CUDA_ARCHITECTURES ${architecture}-virtual)

@@ -9,6 +9,7 @@ target_compile_definitions(findings_test PRIVATE
     EMULATOR="$<TARGET_FILE:warpbook_emulator>")
 target_compile_options(findings_test PRIVATE -O0)
 target_link_libraries(findings_test PRIVATE warpbook_cli GTest::gtest)
+warpbook_compile_in_batches(findings_test 8)
 add_dependencies(findings_test warpbook_emulator)
 
 # PTX alone saves the assembler's time, and lets bad_input.cu hold instructions that it would refuse.
@@ -22,8 +23,7 @@ function(add_findings_program name source)
         OUTPUT_NAME ${name}
         RUNTIME_OUTPUT_DIRECTORY "${programs_folder}")
     target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tools")
-    target_compile_options(${target} PRIVATE
-        ${ARGN} -no-compress -Xcompiler=-g1,-fno-optimize-sibling-calls)
+    target_compile_options(${target} PRIVATE ${ARGN} ${WARPBOOK_EMULATOR_FLAGS})
     target_link_libraries(${target} PRIVATE warpbook_warnings CUDA::cudart ${CMAKE_DL_LIBS})
     add_dependencies(findings_test ${target})
 endfunction()
@@ -32,7 +32,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cu)
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
     add_findings_program(${name} "${source}" -lineinfo)
-    add_findings_program(${name}_debug "${source}" -G -Xcompiler=-O0)
+    add_findings_program(${name}_debug "${source}" -G)
     add_test(NAME findings.${name} COMMAND findings_test "--gtest_filter=${name}.*" --gtest_brief=1)
     set_tests_properties(findings.${name} PROPERTIES LABELS emulator TIMEOUT 300)
 endforeach()

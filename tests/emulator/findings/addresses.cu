@@ -147,7 +147,7 @@ __global__ void two_shared_arrays(int* out) {
     __shared__ int first[32];
     __shared__ int second[64];
     second[threadIdx.x] = 2;
-    first[threadIdx.x] = 1;  // Expect out_of_bounds: "first" "shared" "32"
+    first[threadIdx.x] = 1;  // Expect out_of_bounds: "first[32]" "length is 32"
     __syncthreads();
     out[threadIdx.x] = first[0] + second[1];
 }
@@ -172,7 +172,7 @@ __global__ void reverse(int* data) {
     extern __shared__ int cells[];
     cells[threadIdx.x] = data[threadIdx.x];  // Expect out_of_bounds: "third" "launch"
     __syncthreads();
-    data[threadIdx.x] = cells[blockDim.x - 1 - threadIdx.x];
+    data[threadIdx.x] = cells[blockDim.x - 1 - threadIdx.x];  // Allow out_of_bounds
 }
 
 CASE(no_dynamic_shared_size) {

@@ -241,7 +241,7 @@ CASE(destroyed_stream) {
     cudaStream_t stream = nullptr;
     cudaStreamCreate(&stream);
     cudaStreamDestroy(stream);
-    short_blocks<<<1, 1, 0, stream>>>(unwritten<int>(1));  // Expect launch: "stream"
+    short_blocks<<<1, 1, 0, stream>>>(unwritten<int>(1));  // Expect api_misuse: "stream"
 }
 
 // ---- Huge allocations

@@ -346,9 +346,9 @@ __global__ void use_before_the_wait(const int* in, int* out) {
     __shared__ int cells[32];
     cells[threadIdx.x] = 0;
     const auto target = static_cast<unsigned>(__cvta_generic_to_shared(&cells[threadIdx.x]));
-    // The other side
+    // Expect uninitialized: "before" "wait"
     asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(target), "l"(in) : "memory");
-    out[threadIdx.x] = cells[threadIdx.x] + 1;  // Expect race|uninitialized: "wait"
+    out[threadIdx.x] = cells[threadIdx.x] + 1;
     asm volatile("cp.async.wait_all;" ::: "memory");
 }
 

@@ -1,5 +1,7 @@
 // Streams and the host, with and without something to order their work.
 
+#include <ctime>
+
 #include "cases.cuh"
 
 constexpr int count = 64;
@@ -54,6 +56,23 @@ CASE(two_writers) {
     const Scene s;
     fill<<<1, count, 0, s.first>>>(s.data, 1);    // The other side
     cudaMemsetAsync(s.data, 0, bytes, s.second);  // Expect stream_hazard
+}
+
+__global__ void count_threads(int* total) {
+    atomicAdd(total, 1);
+}
+
+CASE(total_zeroed_in_another_stream) {
+    const Scene s;
+    cudaMemsetAsync(s.data, 0, sizeof(int), s.first);  // The other side
+    count_threads<<<1, count, 0, s.second>>>(s.data);  // Expect stream_hazard
+}
+
+CASE(two_streams_add_to_one_total) {
+    const Scene s;
+    cudaMemset(s.data, 0, sizeof(int));
+    count_threads<<<1, count, 0, s.first>>>(s.data);
+    count_threads<<<1, count, 0, s.second>>>(s.data);
 }
 
 CASE(buffer_reused_while_still_read) {
@@ -308,4 +327,20 @@ CASE(asynchronous_copy_from_pageable_memory) {
     cudaMemcpyAsync(s.data, values, bytes, cudaMemcpyHostToDevice, s.first);
     values[0] = 8;
     REQUIRE(fetch(s.data) == 7);
+}
+
+CASE(clock_stopped_before_the_kernel_ends) {
+    const Scene s;
+    const std::clock_t start = std::clock();
+    fill<<<1, count>>>(s.data, 1);           // The other side
+    const std::clock_t stop = std::clock();  // Note stream_hazard: "only the launch" "Synchronize"
+    REQUIRE(stop >= start);
+}
+
+CASE(clock_stopped_after_a_wait) {
+    const Scene s;
+    const std::clock_t start = std::clock();
+    fill<<<1, count>>>(s.data, 1);
+    cudaDeviceSynchronize();
+    REQUIRE(std::clock() >= start);
 }

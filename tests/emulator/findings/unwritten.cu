@@ -124,7 +124,7 @@ __global__ void fill(int* out) {
 
 __global__ void increment(int* data, int n) {
     if (global_index() < n) {
-        data[global_index()] += 1;  // Expect uninitialized: "96" "100"
+        data[global_index()] += 1;  // Expect uninitialized: "96 to 99"
     }
 }
 

@@ -6,10 +6,11 @@ set_target_properties(runtime_test PROPERTIES CUDA_ARCHITECTURES 80-virtual)
 set_source_files_properties(per_thread.cu PROPERTIES COMPILE_OPTIONS --default-stream=per-thread)
 target_include_directories(runtime_test PRIVATE "${PROJECT_SOURCE_DIR}/tools")
 target_compile_options(runtime_test PRIVATE
-    "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-no-compress;-Xcompiler=-g1,-fno-optimize-sibling-calls>"
-    "$<$<COMPILE_LANGUAGE:CXX>:-O0;-g1>")
+    "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;${WARPBOOK_EMULATOR_FLAGS}>"
+    "$<$<COMPILE_LANGUAGE:CXX>:-O0;-gdwarf-4;-g1>")
 target_link_libraries(runtime_test PRIVATE
     warpbook_warnings CUDA::cudart GTest::gtest_main ${CMAKE_DL_LIBS})
+warpbook_compile_in_batches(runtime_test 8)
 add_dependencies(runtime_test warpbook_emulator)
 
 add_test(NAME emulator.runtime COMMAND "${CMAKE_COMMAND}" -E env

@@ -10,7 +10,9 @@
 #include "cli/course/progress.hpp"
 #include "cli/grading/checker.hpp"
 #include "cli/grading/test_run.hpp"
+#include "cli/reports/costs.hpp"
 #include "cli/reports/json.hpp"
+#include "cli/system/text.hpp"
 
 namespace warpbook {
 namespace {
@@ -49,8 +51,8 @@ fs::path file_to_check(const Exercise& exercise, const Options& options) {
 }
 
 void validate(const std::vector<Exercise>& exercises, const Options& options) {
-    if (options.backend == "emu") {
-        throw std::runtime_error("this release has no emulator; use --backend gpu");
+    if (options.costs && options.backend == "gpu") {
+        throw std::runtime_error("--costs counts on the emulator, so it excludes --backend gpu");
     }
     if (!options.file.empty() && exercises.size() != 1) {
         throw std::runtime_error(
@@ -62,6 +64,26 @@ void validate(const std::vector<Exercise>& exercises, const Options& options) {
                 fmt::format("this copy of the course has no solution of {}", exercise.name));
         }
     }
+}
+
+CheckSetup choose_backend(const Options& options) {
+    const bool forced = options.backend == "emu" || options.costs;
+    CheckSetup setup{.card = forced ? DeviceSearch{} : find_device(),
+                     .seed = options.seed.value_or(std::random_device{}()),
+                     .all_costs = options.costs};
+    setup.emulated = !setup.card.device && options.backend != "gpu";
+    return setup;
+}
+
+std::string announce(const CheckSetup& setup) {
+    if (!setup.emulated) {
+        return fmt::format("{}, --seed {}\n\n",
+                           setup.card.device ? setup.card.device->name : "No GPU", setup.seed);
+    }
+    const std::string why = setup.card.problem.empty()
+                                ? ""
+                                : wrap("There is no usable GPU: " + setup.card.problem, "", 80);
+    return fmt::format("On the emulator, --seed {}\n{}\n", setup.seed, why);
 }
 
 /// Only a verdict on the student's own file is progress. Failing to save it changes no verdict.
@@ -100,20 +122,26 @@ int check_command(const Course& course, const Options& options) {
     const Output output(options.json);
     const auto exercises = choose_exercises(course, options);
     validate(exercises, options);
-    CheckSetup setup{.card = find_device(), .seed = options.seed.value_or(std::random_device{}())};
+    CheckSetup setup = choose_backend(options);
     if (!options.pictures.empty()) {
         setup.pictures = fs::absolute(options.pictures);
         fs::create_directories(setup.pictures);
     }
-    build_tests(exercises);
+    build_tests(exercises, /*with_emulator=*/true);
 
-    output.say(fmt::format("{}, --seed {}\n\n",
-                           setup.card.device ? setup.card.device->name : "No GPU", setup.seed));
+    output.say(announce(setup));
     std::vector<Result> results;
     for (const Exercise& exercise : exercises) {
-        results.push_back(check_file(exercise, file_to_check(exercise, options), setup));
-        output.say(format_result(results.back(), output.style()));
-        remember(results.back());
+        Result result = check_file(exercise, file_to_check(exercise, options), setup);
+        for (Finding& finding : result.findings) {
+            finding.lesson = course.lesson_on(finding.problem.kind, exercise.chapter);
+        }
+        output.say(format_result(result, output.style()));
+        if (options.costs && result.budget) {
+            output.say(format_all_costs(*result.budget));
+        }
+        remember(result);
+        results.push_back(result);
     }
     if (results.size() > 1) {
         output.say(format_totals(results));

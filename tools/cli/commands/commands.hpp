@@ -25,9 +25,15 @@ struct Options {
     std::string backend = "auto";
     std::optional<std::uint64_t> seed;
     std::string pictures;
+    bool costs = false;
+
+    bool debug = false;
+    std::uint64_t instruction_limit = 0;
+    std::vector<std::string> arguments;  ///< For the program that `run` runs.
 };
 
 int check_command(const Course& course, const Options& options);
+int run_command(const Course& course, const Options& options);
 int list_command(const Course& course, const Options& options);
 int bench_command(const Course& course, const Options& options);
 int calibrate_command(const Course& course, const Options& options);

@@ -7,9 +7,9 @@
 
 namespace warpbook {
 
-Output::Output(std::string json_path)
+Output::Output(std::string json_path, std::FILE* words)
     : json_path_(json_path == "/dev/stdout" ? "-" : std::move(json_path)),
-      words_(json_path_ == "-" ? stderr : stdout) {
+      words_(json_path_ == "-" ? stderr : words) {
     if (json_path_.empty() || json_path_ == "-") {
         return;
     }

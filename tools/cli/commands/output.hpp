@@ -13,7 +13,7 @@ namespace warpbook {
 class Output {
 public:
     /// Throws at once for a JSON file that could not be written later.
-    explicit Output(std::string json_path);
+    explicit Output(std::string json_path, std::FILE* words = stdout);
 
     void say(const std::string& text) const;
     void write_json(const std::string& text) const;

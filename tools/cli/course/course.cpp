@@ -4,9 +4,13 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
+#include <sstream>
 #include <stdexcept>
 
+#include "cli/course/costs.hpp"
+#include "cli/system/text.hpp"
 #include "protocol/statistics.hpp"
 
 namespace warpbook {
@@ -44,6 +48,71 @@ std::vector<std::string> strings(const toml::table& table, std::string_view key)
     return values;
 }
 
+const toml::table& as_table(const toml::node& node, std::string_view example) {
+    if (!node.is_table()) {
+        reject(node.source(), fmt::format("expected a table, such as {}", example));
+    }
+    return *node.as_table();
+}
+
+/// The costs in "a + b".
+std::vector<std::string> read_cost_names(const toml::key& key, const toml::node& node) {
+    std::vector<std::string> names;
+    std::istringstream words(replace_all(std::string(key.str()), "+", " "));
+    for (std::string name; words >> name;) {
+        if (words_for_cost(name).empty()) {
+            reject(node.source(),
+                   fmt::format("`{}` is no cost; `warpbook check --costs` shows them all", name));
+        }
+        names.push_back(name);
+    }
+    if (names.empty()) {
+        reject(node.source(), "a bound must name a cost");
+    }
+    return names;
+}
+
+std::vector<Bound> read_bounds(const toml::key& key, const toml::node& node) {
+    const toml::table& table = as_table(node, "{ max = 4 }");
+    std::vector<Bound> bounds;
+    for (const auto& [field, value] : table) {
+        const std::string_view name = field.str();
+        if (name == "advice") {
+            continue;
+        }
+        const double limit = value.value_or(-1.0);
+        const bool per_element = name == "max_per_element" || name == "min_per_element";
+        if ((!per_element && name != "max" && name != "min") || !std::isfinite(limit) ||
+            limit < 0) {
+            reject(
+                value.source(),
+                "a bound is `max`, `min`, `max_per_element` or `min_per_element`, and 0 or more");
+        }
+        bounds.push_back({read_cost_names(key, node), limit, name.starts_with("max"), per_element,
+                          table["advice"].value_or(std::string())});
+    }
+    if (bounds.empty()) {
+        reject(node.source(), fmt::format("`{}` has no bound", key.str()));
+    }
+    return bounds;
+}
+
+/// In the file's order, which is the order in which a student hears of them.
+std::vector<Bound> read_budget(const toml::node& node) {
+    std::multimap<toml::source_index, Bound> by_line;
+    for (const auto& [key, entry] : as_table(node, "[exercise.budget]")) {
+        for (const Bound& bound : read_bounds(key, entry)) {
+            by_line.emplace(entry.source().begin.line, bound);
+        }
+    }
+    std::vector<Bound> budget;
+    budget.reserve(by_line.size());
+    for (const auto& [line, bound] : by_line) {
+        budget.push_back(bound);
+    }
+    return budget;
+}
+
 Exercise read_exercise(const toml::table& table, const fs::path& root, const std::string& chapter) {
     const auto starter = required<std::string>(table, "starter");
     if (starter != "incomplete" && starter != "slow") {
@@ -67,6 +136,9 @@ Exercise read_exercise(const toml::table& table, const fs::path& root, const std
     if (const toml::table* peer = table["peer"].as_table()) {
         exercise.peer = {required<std::string>(*peer, "label"), strings(*peer, "libraries"),
                          (*peer)["checked"].value_or(true)};
+    }
+    if (const toml::node* budget = table.get("budget")) {
+        exercise.budget = read_budget(*budget);
     }
     return exercise;
 }
@@ -93,6 +165,12 @@ Chapter read_chapter(const fs::path& manifest, const fs::path& root) {
             chapter.exercises.push_back(read_exercise(*entry.as_table(), root, chapter.name));
         }
     }
+    if (const toml::node* findings = table.get("findings")) {
+        const toml::table& anchors = as_table(*findings, "[findings]");
+        for (const auto& [kind, anchor] : anchors) {
+            chapter.findings[std::string(kind.str())] = required<std::string>(anchors, kind.str());
+        }
+    }
     return chapter;
 }
 
@@ -104,6 +182,17 @@ std::vector<Exercise> Course::exercises() const {
         all.insert(all.end(), chapter.exercises.begin(), chapter.exercises.end());
     }
     return all;
+}
+
+std::string Course::lesson_on(const std::string& kind, const std::string& chapter) const {
+    std::string link;
+    for (const Chapter& each : chapters) {
+        if (each.findings.contains(kind) && (link.empty() || each.name <= chapter)) {
+            link = display_path(root / "chapters" / each.name / "lesson.md") + "#" +
+                   each.findings.at(kind);
+        }
+    }
+    return link;
 }
 
 Course load_course(const fs::path& root) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,15 @@ struct Peer {
     bool checked = true;
 };
 
+/// One line of a budget.
+struct Bound {
+    std::vector<std::string> costs;  ///< It bounds their sum.
+    double limit = 0;
+    bool is_upper = true;
+    bool per_element = false;
+    std::string advice;  ///< For a student who breaks it; may be empty.
+};
+
 struct Exercise {
     fs::path root;
     std::string chapter;
@@ -36,6 +46,7 @@ struct Exercise {
     std::vector<std::string> allowed;   ///< Exceptions to the rules in toolchain/rules.cpp.
     std::vector<std::string> variants;  ///< Attempts that `bench` times.
     std::optional<Peer> peer;
+    std::vector<Bound> budget;  ///< Empty if only a card can judge its speed.
 
     [[nodiscard]] fs::path chapter_folder() const { return root / "chapters" / chapter; }
     [[nodiscard]] fs::path starter() const { return chapter_folder() / (name + ".cu"); }
@@ -53,6 +64,8 @@ struct Chapter {
     std::string title;
     std::vector<std::string> ideas;
     std::vector<Exercise> exercises;
+    /// For each kind of finding that its lesson explains, the anchor of that section.
+    std::map<std::string, std::string> findings;
 };
 
 struct Course {
@@ -61,6 +74,11 @@ struct Course {
 
     /// In course order.
     [[nodiscard]] std::vector<Exercise> exercises() const;
+
+    /// A link to where a kind of finding is explained: by the last lesson up to `chapter` that does
+    /// so, or else by the first. Empty if none does.
+    [[nodiscard]] std::string lesson_on(const std::string& kind,
+                                        const std::string& chapter = "") const;
 };
 
 Course load_course(const fs::path& root);

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <future>
+#include <stdexcept>
 
 #include "cli/course/calibration.hpp"
+#include "cli/emulation/emulator.hpp"
+#include "cli/grading/emulated_verdict.hpp"
 #include "cli/grading/verdict.hpp"
 #include "cli/system/text.hpp"
 #include "cli/toolchain/compiler.hpp"
@@ -16,50 +18,7 @@
 namespace warpbook {
 namespace {
 
-constexpr std::uintmax_t largest_source = std::uintmax_t{1} << 20U;
-constexpr int architecture_without_card = 80;
-
-std::optional<std::string> read_source(Result& result) {
-    const auto refuse = [&](const char* kind, const char* message, const char* advice) {
-        result.reject({kind, message, advice}, "the file cannot be read");
-        return std::nullopt;
-    };
-    if (!fs::is_regular_file(result.file)) {
-        return refuse("missing_file", "The file is missing.",
-                      "Put it back, or get the starter again with `git restore` and its path.");
-    }
-    if (fs::file_size(result.file) > largest_source) {
-        return refuse("unreadable_file", "The file is larger than the limit of 1 MB.",
-                      "An answer needs a few kilobytes. Check that this is the right file.");
-    }
-    const std::string bytes = read_file(result.file);
-    result.fingerprint = fingerprint(bytes);
-    if (auto text = normalise_source(bytes)) {
-        return text;
-    }
-    return refuse("unreadable_file", "The file is not text.", "Save it as plain text, in UTF-8.");
-}
-
-void reject_uncompiled(const Outcome& compiler, Result& result) {
-    const auto errors = std::ranges::count_if(result.diagnostics, &Diagnostic::is_error);
-    const char* advice = errors > 1 ? "Later errors often follow from the first." : "";
-    if (errors == 0) {
-        const std::string message =
-            compiler.ending == Ending::timed_out
-                ? fmt::format("the compiler took more than {} s", compile_time_limit.count())
-                : "the compiler stopped";
-        result.diagnostics.push_back(
-            {.is_error = true, .message = message, .excerpt = first_lines(compiler.output, 8)});
-    }
-    result.correct = {GateState::failed, "the file does not compile"};
-    for (const Diagnostic& error : result.diagnostics) {
-        if (error.is_error) {
-            result.findings.push_back({{"compile_error", error.message, advice},
-                                       error.file.empty() ? display_path(result.file) : error.file,
-                                       error.line});
-        }
-    }
-}
+using protocol::Part;
 
 /// Compiles the baseline and the reference, and gathers what else the test program is told.
 protocol::Settings prepare_race(const Exercise& exercise, const CheckSetup& setup,
@@ -79,53 +38,117 @@ protocol::Settings prepare_race(const Exercise& exercise, const CheckSetup& setu
     return settings;
 }
 
+/// One file, compiled and ready to run.
+struct Submission {
+    const CompileJob& job;
+    const Compiled& compiled;
+    protocol::Settings settings;
+};
+
 /// Adds what the test program could not know.
-void complete_messages(const Compiled& compiled, const CheckSetup& setup, Result& result) {
+void complete_messages(const Submission& submission, const TestRun& run, Result& result) {
+    if (run.report.submission_loaded) {
+        result.printed = first_lines(with_real_names(run.process.output, result.file), 10);
+    }
+    const auto& exports = submission.compiled.exports;
     for (Finding& finding : result.findings) {
-        protocol::Problem& problem = finding.problem;
-        problem.message = with_real_names(problem.message, result.file);
-        if (problem.kind == "missing_function" && !compiled.exports.empty()) {
-            problem.message += fmt::format(" It defines {}.", fmt::join(compiled.exports, " and "));
+        if (finding.problem.kind == "missing_function" && !exports.empty()) {
+            finding.problem.message += fmt::format(" It defines {}.", fmt::join(exports, " and "));
         }
     }
-    if (!setup.card.device && result.status() == Status::error) {
-        result.correct.note = "the file compiles, but running it needs a GPU";
-        result.fast.note = "needs a GPU";
-        result.error = "No usable GPU: " + setup.card.problem;
+}
+
+void judge_by_budget(const Submission& submission, const std::optional<protocol::Count>& count,
+                     bool all_costs, Result& result) {
+    if (!count && !result.exercise.budget.empty()) {
+        throw std::runtime_error("the exercise has a budget, but its test calls no check_budget");
+    }
+    BudgetVerdict budget{result.exercise.budget, with_resources(count.value_or(protocol::Count{}),
+                                                                submission.compiled.resources)};
+    if (count && !count->baseline_on_cpu && (!budget.is_met() || all_costs)) {
+        budget.baseline =
+            count_baseline(result.exercise, submission.job.architecture, submission.settings.seed);
+    }
+    result.budget = budget;
+    apply_budget(result);
+}
+
+void check_on_emulator(const Submission& submission, bool all_costs, Result& result) {
+    const Emulation emulation = emulate(submission.job, submission.settings);
+    apply_emulation(emulation, result);
+    complete_messages(submission, emulation.run, result);
+    if (result.correct.state == GateState::passed && result.clean.state == GateState::passed) {
+        judge_by_budget(submission, emulation.run.report.count, all_costs, result);
+    }
+}
+
+Emulation emulate_part(const Submission& submission, Part part) {
+    protocol::Settings settings = submission.settings;
+    settings.part = part;
+    settings.pictures.clear();
+    return emulate(submission.job, settings);
+}
+
+/// Where even the reference gains too little on the card, counts decide.
+void fall_back_on_budget(const Submission& submission, Result& result) {
+    const auto count = emulate_part(submission, Part::counted_size).run.report.count;
+    if (!count) {
+        return;
+    }
+    judge_by_budget(submission, count, /*all_costs=*/false, result);
+    result.fast.note +=
+        fmt::format("; the budget decides, as even the reference gains only {:.2f}x on this card",
+                    result.speed.value().reference_gain);
+}
+
+void check_on_card(const Submission& submission, Result& result) {
+    auto emulation =
+        std::async(std::launch::async, emulate_part, std::cref(submission), Part::cases);
+    const TestRun run = run_test(result.exercise, submission.settings);
+    apply_test_run(run, result);
+    apply_emulation_beside_card(emulation.get(), result);
+    complete_messages(submission, run, result);
+    if (result.speed && result.speed->outcome == protocol::SpeedOutcome::no_gain &&
+        result.clean.state != GateState::failed && !result.exercise.budget.empty()) {
+        fall_back_on_budget(submission, result);
     }
 }
 
 void check(const CheckSetup& setup, Result& result) {
     const Exercise& exercise = result.exercise;
-    const auto text = read_source(result);
-    if (!text) {
+    const SourceText source = read_source(result.file);
+    result.fingerprint = source.fingerprint;
+    if (source.problem) {
+        result.reject(*source.problem, "the file cannot be read");
         return;
     }
-    const auto& device = setup.card.device;
-    const int architecture =
-        architecture_for(device ? device->architecture : architecture_without_card);
-    auto race = std::async(std::launch::async, prepare_race, exercise, setup, architecture);
+    const CompileJob job{exercise, source.text, result.file, architecture_to_check(setup.card)};
+    auto race = std::async(std::launch::async, prepare_race, exercise, setup, job.architecture);
 
     const ScratchFolder scratch;
-    const Compiled compiled = compile({exercise, *text, result.file, architecture}, scratch);
+    const Compiled compiled = compile(job, scratch);
     // If even the course's files do not compile, this throws, and the student is not blamed.
-    protocol::Settings settings = race.get();
+    Submission submission{job, compiled, race.get()};
     if (const auto problem = find_broken_rule(exercise, result.file, compiled)) {
         result.reject(*problem, "the file breaks a rule");
         return;
     }
     result.diagnostics = parse_diagnostics(compiled.compiler.output);
     if (!compiled.compiler.succeeded()) {
-        reject_uncompiled(compiled.compiler, result);
+        result.correct = {GateState::failed, "the file does not compile"};
+        result.findings = compile_errors(compiled.compiler, result.file, result.diagnostics);
         return;
     }
 
-    settings.submission = compiled.module;
-    const TestRun run = run_test(exercise, settings);
-    apply_test_run(run, result);
-    if (run.report.submission_loaded) {
-        result.printed = with_real_names(first_lines(run.process.output, 10), result.file);
-        complete_messages(compiled, setup, result);
+    submission.settings.submission = compiled.module;
+    if (setup.emulated) {
+        check_on_emulator(submission, setup.all_costs, result);
+    } else if (setup.card.device) {
+        check_on_card(submission, result);
+    } else {
+        result.correct.note = "the file compiles, but --backend gpu needs a GPU";
+        result.fast.note = "needs a GPU";
+        result.error = "No usable GPU: " + setup.card.problem;
     }
 }
 

@@ -12,11 +12,14 @@ namespace warpbook {
 struct CheckSetup {
     DeviceSearch card;
     std::uint64_t seed = 0;
-    fs::path pictures;  ///< Empty for none.
+    fs::path pictures;       ///< Empty for none.
+    bool emulated = false;   ///< The emulator judges all three gates, and `card` has no device.
+    bool all_costs = false;  ///< Count the baseline even where the score does not need it.
 };
 
-/// The exercise's test program must be built. Never throws for one exercise's trouble: that is the
-/// result's `error`. Without a card the file is still compiled, and held to the rules.
+/// The exercise's test program and the emulator must be built. Never throws for one exercise's
+/// trouble: that is the result's `error`. With no back end the file is still compiled, and held to
+/// the rules.
 Result check_file(const Exercise& exercise, const fs::path& file, const CheckSetup& setup);
 
 }  // namespace warpbook

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "cli/course/course.hpp"
+#include "cli/emulation/finding.hpp"
+#include "cli/grading/budget.hpp"
 #include "cli/toolchain/diagnostics.hpp"
 #include "protocol/messages.hpp"
 
@@ -36,23 +38,19 @@ inline std::string name_of(Status status) {
     return status == Status::passed ? "passed" : status == Status::failed ? "failed" : "error";
 }
 
-struct Finding {
-    protocol::Problem problem;
-    std::string file;
-    int line = 0;  ///< 0 if unknown.
-};
-
 struct Result {
     Exercise exercise;
     fs::path file;
     std::string fingerprint;  ///< Of the bytes that were checked.
 
     Gate correct;
-    Gate clean{GateState::skipped, "needs the emulator, which this release does not have"};
-    Gate fast{GateState::skipped, "only correct code is timed"};
-    std::vector<Finding> findings;
+    Gate clean{GateState::skipped, "nothing was run"};
+    Gate fast{GateState::skipped, "only correct, clean code is judged"};
+    std::vector<Finding> findings;  ///< The one to fix first comes first.
+    std::vector<Finding> notes;     ///< Worth knowing, but no fault.
     std::optional<protocol::Speed> speed;
-    std::string error;  ///< Why there is no verdict.
+    std::optional<BudgetVerdict> budget;  ///< Set where counts decide the fast gate.
+    std::string error;                    ///< Why there is no verdict.
 
     std::vector<Diagnostic> diagnostics;
     std::string printed;  ///< The start of what the file itself printed.

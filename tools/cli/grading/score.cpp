@@ -16,6 +16,9 @@ double speed_credit(const Result& result) {
     if (result.fast.state == GateState::passed) {
         return 1;
     }
+    if (result.budget) {
+        return result.fast.state == GateState::failed ? result.budget->credit() : 0;
+    }
     const auto& speed = result.speed;
     if (result.fast.state == GateState::skipped || !speed ||
         speed->speedup_low <= smallest_real_gain) {

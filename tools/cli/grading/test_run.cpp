@@ -6,6 +6,7 @@
 #include <optional>
 #include <random>
 
+#include "cli/emulation/emulator.hpp"
 #include "cli/toolchain/builder.hpp"
 
 namespace warpbook {
@@ -18,47 +19,93 @@ std::string test_target(const Exercise& exercise) {
     return exercise.name + "_test";
 }
 
-}  // namespace
-
-void build_tests(const std::vector<Exercise>& exercises) {
-    std::vector<std::string> targets(exercises.size());
-    std::ranges::transform(exercises, targets.begin(), test_target);
-    build_programs(targets);
-}
-
-TestRun run_test(const Exercise& exercise, protocol::Settings settings) {
+/// `command` says how the back end differs.
+TestRun supervise(const Exercise& exercise, protocol::Settings settings, Command command) {
     // The submission can write to the report descriptor too, but it does not know this.
     std::random_device entropy;
     settings.token = fmt::format("{:08x}{:08x}", entropy(), entropy());
 
     protocol::Report latest;
     std::optional<Deadline> final_deadline;
-    const auto on_report = [&](std::string_view line) -> std::optional<Deadline> {
+    const auto on_report = [&](std::string_view line,
+                               Deadline deadline) -> std::optional<Deadline> {
+        const auto now = std::chrono::steady_clock::now();
+        if (const auto emulated = protocol::decode_heartbeat(line, settings.token)) {
+            return deadline + *emulated;
+        }
         const auto report = protocol::decode_report(line, settings.token);
         if (!report) {
             return std::nullopt;
         }
         latest = *report;
-        const auto now = std::chrono::steady_clock::now();
         if (!latest.submission_loaded) {
             return now + start_time_limit;  // It is waiting for the card.
+        }
+        if (settings.emulated) {
+            return now + call_time_limit;
         }
         final_deadline = final_deadline.value_or(now + test_time_limit);
         return std::min(now + call_time_limit, *final_deadline);
     };
 
     const ScratchFolder scratch;
-    Outcome process =
-        run({.arguments = {program_path(test_target(exercise)), "--supervised",
-                           // Whatever GTEST_ variables say, run every test once.
-                           "--gtest_filter=*", "--gtest_repeat=1", "--gtest_shuffle=0"},
-             .folder = scratch.path(),
-             .environment = {"GTEST_TOTAL_SHARDS=1", "GTEST_SHARD_INDEX=0"},
-             .input = protocol::encode(settings),
-             .time_limit = start_time_limit,
-             .resident_limit = test_memory_limit_gb << 30U,
-             .on_report = on_report});
+    // Whatever GTEST_ variables say, run every test once.
+    command.arguments = {program_path(test_target(exercise)), "--supervised", "--gtest_filter=*",
+                         "--gtest_repeat=1", "--gtest_shuffle=0"};
+    command.environment.insert(command.environment.end(),
+                               {"GTEST_TOTAL_SHARDS=1", "GTEST_SHARD_INDEX=0"});
+    command.folder = scratch.path();
+    command.input = protocol::encode(settings);
+    command.time_limit = start_time_limit;
+    command.resident_limit = test_memory_limit_gb << 30U;
+    command.on_report = on_report;
+    Outcome process = run(command);
     return {latest, std::move(process)};
+}
+
+}  // namespace
+
+void build_tests(const std::vector<Exercise>& exercises, bool with_emulator) {
+    std::vector<std::string> targets(exercises.size());
+    std::ranges::transform(exercises, targets.begin(), test_target);
+    if (with_emulator && !targets.empty()) {
+        targets.emplace_back(emulator_target);
+    }
+    build_programs(targets);
+}
+
+TestRun run_test(const Exercise& exercise, protocol::Settings settings) {
+    return supervise(exercise, std::move(settings), {});
+}
+
+TestRun run_test_emulated(const Exercise& exercise, protocol::Settings settings, int architecture,
+                          const std::stop_token& stop) {
+    const ScratchFolder scratch;
+    const fs::path log = scratch.path() / "log";
+    const auto give_up = std::chrono::steady_clock::now() + emulation_time_limit;
+    settings.emulated = true;
+    TestRun run =
+        supervise(exercise, std::move(settings),
+                  {.environment = emulator_environment(architecture, log),
+                   .excuses_busy_machine = true,
+                   .is_cancelled = [&] {
+                       return stop.stop_requested() || std::chrono::steady_clock::now() > give_up;
+                   }});
+
+    // What the emulator found just before the program died is in its log alone.
+    auto& reported = run.report.observations;
+    if (!run.report.finished) {
+        for (protocol::Observation& last : read_logged_findings(log)) {
+            const auto is_same = [&](const protocol::Observation& earlier) {
+                return earlier.finding.kind == last.finding.kind &&
+                       earlier.finding.is_note == last.finding.is_note;
+            };
+            if (std::ranges::none_of(reported, is_same)) {
+                reported.push_back({last.finding, run.report.step});
+            }
+        }
+    }
+    return run;
 }
 
 }  // namespace warpbook

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <stop_token>
 #include <vector>
 
 #include "cli/course/course.hpp"
@@ -14,6 +15,8 @@ namespace warpbook {
 
 inline constexpr std::chrono::seconds call_time_limit{10};
 inline constexpr std::chrono::seconds test_time_limit{90};
+/// Running into this is the emulator's limit, and nobody's failure.
+inline constexpr std::chrono::minutes emulation_time_limit{10};
 inline constexpr std::size_t test_memory_limit_gb = 4;
 
 struct TestRun {
@@ -22,8 +25,11 @@ struct TestRun {
 };
 
 /// Builds the exercises' test programs, if they are not up to date.
-void build_tests(const std::vector<Exercise>& exercises);
+void build_tests(const std::vector<Exercise>& exercises, bool with_emulator = false);
 
 TestRun run_test(const Exercise& exercise, protocol::Settings settings);
+
+TestRun run_test_emulated(const Exercise& exercise, protocol::Settings settings, int architecture,
+                          const std::stop_token& stop = {});
 
 }  // namespace warpbook

@@ -13,29 +13,13 @@ namespace {
 using protocol::Problem;
 using protocol::SpeedOutcome;
 
-Problem explain_signal(int signal) {
-    const std::string message =
-        fmt::format("The program crashed on the host ({}).", strsignal(signal));
-    switch (signal) {
-        case SIGSEGV:
-        case SIGBUS:
-            return {"crash", message,
-                    "Host code cannot read or write device memory: copy it with cudaMemcpy, or use "
-                    "it in a kernel. Otherwise look for a null pointer or endless recursion."};
-        case SIGFPE:
-            return {"crash", message, "Look for an integer division by zero."};
-        default:
-            return {"crash", message, "Look for a failed assert, or a call of abort."};
-    }
-}
-
 Problem explain_early_end(const Outcome& process) {
     switch (process.ending) {
         case Ending::signalled:
             return explain_signal(process.code);
         case Ending::timed_out:
             return {"hang",
-                    fmt::format("It ran out of time: {} s for one call, or {} s for all.",
+                    fmt::format("It ran out of time: {} s for one call, or on a card {} s for all.",
                                 call_time_limit.count(), test_time_limit.count()),
                     "Look for a loop that never ends, on the host or in a kernel."};
         case Ending::flooded:
@@ -46,6 +30,7 @@ Problem explain_early_end(const Outcome& process) {
                     fmt::format("It took more than {} GB of host memory.", test_memory_limit_gb),
                     "Free what you allocate, and check the sizes that you ask for."};
         case Ending::exited:
+        case Ending::cancelled:
             break;
     }
     return {"early_exit",
@@ -75,9 +60,10 @@ void apply_speed(const protocol::Speed& speed, Result& result) {
         case SpeedOutcome::no_gain:
             result.fast.note = "this card cannot show the gain";
             result.error = fmt::format(
-                "Even the reference gains only {:.2f}x on this card, too little to judge by time. "
-                "A counted budget would decide, but it needs the emulator. Your code is correct, "
-                "so go on to the next exercise by name.",
+                "Even the reference gains only {:.2f}x on this card, too little to judge by time, "
+                "and no counted budget could decide in its place. Your code is correct, so go on "
+                "to "
+                "the next exercise by name.",
                 speed.reference_gain);
             break;
         case SpeedOutcome::impossible:
@@ -93,24 +79,59 @@ void apply_speed(const protocol::Speed& speed, Result& result) {
 
 }  // namespace
 
-void apply_test_run(const TestRun& run, Result& result) {
+protocol::Problem explain_signal(int signal) {
+    const std::string message =
+        fmt::format("The program crashed on the host ({}).", strsignal(signal));
+    switch (signal) {
+        case SIGSEGV:
+        case SIGBUS:
+            return {"crash", message,
+                    "Host code cannot read or write device memory: copy it with cudaMemcpy, or use "
+                    "it in a kernel. Otherwise look for a null pointer or endless recursion."};
+        case SIGFPE:
+            return {"crash", message, "Look for an integer division by zero."};
+        default:
+            return {"crash", message, "Look for a failed assert, or a call of abort."};
+    }
+}
+
+bool apply_correctness(const TestRun& run, Result& result) {
     const protocol::Report& report = run.report;
-    const std::string where = report.step.empty() ? "on loading the file" : "with " + report.step;
-    result.correct.note = "not judged";
+    const auto reject = [&](const Problem& problem) {
+        result.correct = {GateState::failed, describe_step(report.step)};
+        result.findings.push_back(locate(problem, result.file, report.step));
+    };
+    result.correct = {GateState::skipped, "not judged"};
     if (!report.error.empty()) {
         result.error = "The test could not go on: " + report.error;
     } else if (!report.submission_loaded) {
         result.error = "The test program did not start. " + first_lines(run.process.output, 5);
     } else if (report.problem) {
-        result.reject(*report.problem, where);
+        reject(*report.problem);
+    } else if (run.process.ending == Ending::cancelled) {
+        result.error = fmt::format("The emulator needed more than {} minutes {}.",
+                                   emulation_time_limit.count(), describe_step(report.step));
     } else if (!report.finished) {
-        result.reject(explain_early_end(run.process), where);
-    } else if (report.cases_passed == 0 || !report.speed) {
+        reject(explain_early_end(run.process));
+    } else if (report.cases_passed == 0) {
         result.error = "The tests were skipped.";
     } else {
-        result.correct = {GateState::passed,
-                          fmt::format("{} cases and the timed size", report.cases_passed)};
-        apply_speed(*report.speed, result);
+        const char* last = report.speed   ? " and the timed size"
+                           : report.count ? " and the counted size"
+                                          : "";
+        result.correct = {GateState::passed, fmt::format("{} cases{}", report.cases_passed, last)};
+    }
+    return result.correct.state == GateState::passed;
+}
+
+void apply_test_run(const TestRun& run, Result& result) {
+    if (!apply_correctness(run, result)) {
+        return;
+    }
+    if (run.report.speed) {
+        apply_speed(*run.report.speed, result);
+    } else {
+        result.error = "The timed test was skipped.";
     }
 }
 

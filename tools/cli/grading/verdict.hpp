@@ -8,6 +8,16 @@
 namespace warpbook {
 
 /// A pass needs the program's own word that it finished: a missing result is a failure.
+/// Returns true if the correct gate passed.
+bool apply_correctness(const TestRun& run, Result& result);
+
+/// The correct and the fast gate, from a run on a card.
 void apply_test_run(const TestRun& run, Result& result);
+
+protocol::Problem explain_signal(int signal);
+
+inline std::string describe_step(const std::string& step) {
+    return step.empty() ? "on loading the file" : "with " + step;
+}
 
 }  // namespace warpbook

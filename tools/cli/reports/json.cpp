@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include <ctime>
 #include <fstream>
 
@@ -30,13 +31,74 @@ Json text_or_null(const std::string& text) {
     return text.empty() ? Json() : Json(text);
 }
 
-Json finding_json(const Finding& finding) {
-    return {{"kind", finding.problem.kind},
-            {"file", finding.file},
-            {"line", finding.line > 0 ? Json(finding.line) : Json()},
-            {"kernel", nullptr},
-            {"message", finding.problem.message},
-            {"advice", finding.problem.advice}};
+Json line_or_null(int line) {
+    return line > 0 ? Json(line) : Json();
+}
+
+Json coordinates_json(const std::optional<emu::Dim3>& at) {
+    return at ? Json{at->x, at->y, at->z} : Json();
+}
+
+Json findings_json(const std::vector<Finding>& findings) {
+    Json list = Json::array();
+    for (const Finding& finding : findings) {
+        list.push_back({{"kind", finding.problem.kind},
+                        {"file", finding.file},
+                        {"line", line_or_null(finding.line)},
+                        {"kernel", text_or_null(finding.kernel)},
+                        {"message", finding.problem.message},
+                        {"advice", finding.problem.advice},
+                        {"other_file", text_or_null(finding.other.file)},
+                        {"other_line", line_or_null(finding.other.line)},
+                        {"block", coordinates_json(finding.block)},
+                        {"thread", coordinates_json(finding.thread)},
+                        {"case", text_or_null(finding.step)},
+                        {"lesson", text_or_null(finding.lesson)}});
+    }
+    return list;
+}
+
+/// Whole counts stay whole numbers.
+Json costs_json(const emu::Costs& costs) {
+    Json object = Json::object();
+    for (const auto& [name, cost] : costs) {
+        object[name] =
+            cost == std::floor(cost) ? Json(static_cast<std::int64_t>(cost)) : Json(cost);
+    }
+    return object;
+}
+
+Json budget_json(const BudgetVerdict& budget) {
+    Json bounds = Json::array();
+    for (const Bound& bound : budget.bounds) {
+        bounds.push_back({{"costs", bound.costs},
+                          {"per_element", bound.per_element},
+                          {"value", BudgetVerdict::cost(bound, budget.count)},
+                          {"max", bound.is_upper ? Json(bound.limit) : Json()},
+                          {"min", bound.is_upper ? Json() : Json(bound.limit)},
+                          {"met", budget.keeps(bound)}});
+    }
+    return {{"workload", budget.count.workload},
+            {"elements", static_cast<std::int64_t>(budget.count.elements)},
+            {"bounds", bounds},
+            {"costs", costs_json(budget.count.costs)},
+            {"baseline_costs", budget.baseline ? costs_json(budget.baseline->costs) : Json()}};
+}
+
+Json launch_json(const LoggedLaunch& launch) {
+    return {{"name", launch.name},
+            {"grid", coordinates_json(launch.grid)},
+            {"block", coordinates_json(launch.block)},
+            {"stream", launch.stream},
+            {"device", launch.device},
+            {"counters", costs_json(launch.counters)}};
+}
+
+std::string device_name(bool emulated, const DeviceSearch& card) {
+    if (emulated) {
+        return emulator_name(architecture_to_check(card));
+    }
+    return card.device ? card.device->name : "none";
 }
 
 Json timing_json(const protocol::Speed& speed) {
@@ -50,10 +112,6 @@ Json timing_json(const protocol::Speed& speed) {
 }
 
 Json result_json(const Result& result) {
-    Json findings = Json::array();
-    for (const Finding& finding : result.findings) {
-        findings.push_back(finding_json(finding));
-    }
     const auto& speed = result.speed;
     return {{"name", result.exercise.name},
             {"chapter", result.exercise.chapter},
@@ -71,9 +129,11 @@ Json result_json(const Result& result) {
              {{"correct", result.correct.note},
               {"clean", result.clean.note},
               {"fast", result.fast.note}}},
-            {"findings", findings},
+            {"findings", findings_json(result.findings)},
+            {"remarks", findings_json(result.notes)},
             {"error", text_or_null(result.error)},
-            {"timing", speed ? timing_json(*speed) : Json()}};
+            {"timing", speed ? timing_json(*speed) : Json()},
+            {"budget", result.budget ? budget_json(*result.budget) : Json()}};
 }
 
 Json benchmark_json(const Benchmark& measured) {
@@ -121,10 +181,32 @@ std::string check_json(const std::vector<Result>& results, const CheckSetup& set
         exercises.push_back(result_json(result));
     }
     return text_of({{"schema", schema},
-                    {"backend", "gpu"},
-                    {"device", setup.card.device ? setup.card.device->name : "none"},
+                    {"backend", setup.emulated ? "emu" : "gpu"},
+                    {"device", device_name(setup.emulated, setup.card)},
                     {"seed", setup.seed},
                     {"exercises", exercises}});
+}
+
+std::string run_json(const ProgramRun& run, const DeviceSearch& card) {
+    Json kernels = Json::array();
+    for (const LoggedLaunch& launch : run.profile.launches) {
+        kernels.push_back(launch_json(launch));
+    }
+    const auto code_if = [&](Ending ending) {
+        return run.outcome && run.outcome->ending == ending ? Json(run.outcome->code) : Json();
+    };
+    const std::string& timeline = run.profile.timeline_json;
+    return text_of({{"schema", schema},
+                    {"backend", run.emulated ? "emu" : "gpu"},
+                    {"device", device_name(run.emulated, card)},
+                    {"status", name_of(run.status())},
+                    {"exit_code", code_if(Ending::exited)},
+                    {"signal", code_if(Ending::signalled)},
+                    {"findings", findings_json(run.findings)},
+                    {"notes", findings_json(run.notes)},
+                    {"kernels", kernels},
+                    {"costs", costs_json(run.profile.costs)},
+                    {"timeline", timeline.empty() ? Json::array() : Json::parse(timeline)}});
 }
 
 std::string list_json(const Course& course, const std::map<std::string, std::string>& statuses) {

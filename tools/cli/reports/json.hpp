@@ -9,10 +9,13 @@
 
 #include "cli/grading/benchmark.hpp"
 #include "cli/grading/checker.hpp"
+#include "cli/running/program_run.hpp"
 
 namespace warpbook {
 
 std::string check_json(const std::vector<Result>& results, const CheckSetup& setup);
+
+std::string run_json(const ProgramRun& run, const DeviceSearch& card);
 
 std::string list_json(const Course& course, const std::map<std::string, std::string>& statuses);
 

@@ -1,61 +1,19 @@
 #include "cli/reports/terminal.hpp"
 
-#include <fmt/color.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "cli/grading/score.hpp"
+#include "cli/reports/costs.hpp"
+#include "cli/reports/findings.hpp"
 #include "cli/system/text.hpp"
 
 namespace warpbook {
 namespace {
 
-constexpr std::size_t width = 80;
-constexpr std::size_t most_diagnostics = 3;
-
-std::string painted(const std::string& text, fmt::text_style paint, Style style) {
-    return style.colour ? fmt::format(paint, "{}", text) : text;
-}
-
-std::string status_word(const std::string& word, Style style) {
-    const auto colour = word == "passed"   ? fmt::terminal_color::green
-                        : word == "failed" ? fmt::terminal_color::red
-                                           : fmt::terminal_color::yellow;
-    return painted(fmt::format("{:<7}", word), fmt::fg(colour), style);
-}
-
-std::string paragraph(const std::string& text) {
-    return wrap(printable(text), "  ", width);
-}
-
-std::string quoted(const std::string& text) {
-    std::string block;
-    for (const std::string& line : split_lines(printable(text))) {
-        block += "    " + line + "\n";
-    }
-    return block;
-}
-
-std::string format_diagnostics(const std::vector<Diagnostic>& all, bool errors) {
-    std::string text;
-    std::size_t count = 0;
-    for (const Diagnostic& found : all) {
-        if (found.is_error == errors && ++count <= most_diagnostics) {
-            const std::string place =
-                found.file.empty() ? "" : fmt::format("{}:{}: ", found.file, found.line);
-            text += printable(fmt::format("  {}{}: {}\n", place, errors ? "error" : "warning",
-                                          found.message)) +
-                    quoted(found.excerpt);
-        }
-    }
-    if (count > most_diagnostics) {
-        text += fmt::format("  ... and {} more\n", count - most_diagnostics);
-    }
-    return text.empty() ? text : text + "\n";
-}
+/// Where a gate's note starts.
+const std::string note_indent(20, ' ');
 
 std::string format_gate(const char* name, const Gate& gate, Style style) {
     return fmt::format("  {:<8} {}  {}\n", name, status_word(name_of(gate.state), style),
@@ -69,52 +27,82 @@ std::string format_time(const protocol::Speed& speed) {
         text += fmt::format(", {:.0f}% of the card's {}", 100 * speed.limit_ms / time_ms,
                             speed.limit_name);
     }
-    return wrap(text, std::string(20, ' '), width);
+    return wrap(text, note_indent, report_width);
+}
+
+std::string format_budget(const BudgetVerdict& budget) {
+    std::string text;
+    for (const Bound& bound : budget.bounds) {
+        std::string lines = wrap(describe_bound(bound, budget.count), note_indent, report_width);
+        const char* mark = budget.keeps(bound) ? "ok" : bound.is_upper ? "over" : "under";
+        text += lines.replace(0, note_indent.size(), fmt::format("{:>18}  ", mark));
+    }
+    return text;
+}
+
+std::string format_slowness(const Result& result) {
+    std::string text = paragraph(fmt::format(
+        "It is right, but not yet fast enough. The idea to use: {}.", result.exercise.idea));
+    if (const auto& budget = result.budget) {
+        const auto broken = std::ranges::find_if_not(
+            budget->bounds, [&](const Bound& bound) { return budget->keeps(bound); });
+        text += broken == budget->bounds.end() ? "" : paragraph(broken->advice);
+    }
+    return text;
+}
+
+std::string format_faults(const Result& result, Style style) {
+    const Finding& first = result.findings.front();
+    std::string text = format_finding(first, style);
+    const std::string& kind = first.problem.kind;
+    if (result.correct.state == GateState::passed && kind != "leak" && kind != "launch" &&
+        kind != "api_misuse") {
+        text += paragraph(
+            "The answers were right, but only by luck: another card, or another run, may give "
+            "wrong ones.");
+    }
+    // The test's own account of a wrong result comes last, and must not be crowded out.
+    std::vector<Finding> others(result.findings.begin() + 1, result.findings.end());
+    if (others.size() > 2) {
+        std::swap(others[1], others.back());
+    }
+    return text + format_briefly("Also", others, 2);
 }
 
 std::string format_next_step(const Result& result, Style style) {
-    const Exercise& exercise = result.exercise;
-    const auto heading = [&](const char* words) {
-        return "\n  " + painted(words, fmt::emphasis::bold, style) + "\n";
-    };
+    const auto heading = [&](const char* words) { return "\n  " + bold(words, style) + "\n"; };
+    std::string notes = format_briefly("Note", result.notes, 2);
     switch (result.status()) {
         case Status::passed:
-            return "";
+            return notes;
         case Status::error:
-            return heading("No verdict") + paragraph(result.error);
+            return notes + heading("No verdict") + paragraph(result.error);
         case Status::failed:
             break;
     }
+    const fs::path chapter = result.exercise.chapter_folder();
     std::string text = heading("Fix next");
+    std::string lesson = display_path(chapter / "lesson.md");
     if (result.findings.empty()) {
-        text += paragraph(fmt::format("It is right, but not yet fast enough. The idea to use: {}.",
-                                      exercise.idea));
-    } else {
-        const Finding& first = result.findings.front();
+        text += format_slowness(result);
+    } else if (const Finding& first = result.findings.front();
+               first.problem.kind == "compile_error") {
         const std::string line = first.line > 0 ? fmt::format("Line {}: ", first.line) : "";
-        text += paragraph(line + first.problem.message) + paragraph(first.problem.advice);
-        if (first.problem.kind == "compile_error") {
-            return text;
-        }
+        return text + paragraph(line + first.problem.message) + paragraph(first.problem.advice);
+    } else {
+        text += format_faults(result, style);
+        lesson = first.lesson.empty() ? lesson : first.lesson;
     }
-    return text + fmt::format("\n  Lesson: {}\n  Hints:  {}\n",
-                              display_path(exercise.chapter_folder() / "lesson.md"),
-                              display_path(exercise.chapter_folder() / "chapter.toml"));
+    return text + notes +
+           fmt::format("\n  Lesson: {}\n  Hints:  {}\n", lesson,
+                       display_path(chapter / "chapter.toml"));
 }
 
 }  // namespace
 
-Style Style::of(std::FILE* stream) {
-    const char* no_colour = std::getenv("NO_COLOR");
-    const char* terminal = std::getenv("TERM");
-    return {isatty(fileno(stream)) != 0 && (no_colour == nullptr || *no_colour == '\0') &&
-            (terminal == nullptr || std::string_view(terminal) != "dumb")};
-}
-
 std::string format_result(const Result& result, Style style) {
-    std::string text =
-        fmt::format("{}  {}\n\n", painted(result.exercise.name, fmt::emphasis::bold, style),
-                    printable(display_path(result.file)));
+    std::string text = fmt::format("{}  {}\n\n", bold(result.exercise.name, style),
+                                   printable(display_path(result.file)));
     const std::string errors = format_diagnostics(result.diagnostics, /*errors=*/true);
     text += errors;
     // A warning is often the cause of a wrong result, and otherwise only in the way.
@@ -122,12 +110,14 @@ std::string format_result(const Result& result, Style style) {
         text += format_diagnostics(result.diagnostics, /*errors=*/false);
     }
     if (!result.printed.empty()) {
-        text += "  Your code printed:\n" + quoted(result.printed) + "\n";
+        text += "  Your code printed:\n" + quotation(result.printed) + "\n";
     }
 
     text += format_gate("correct", result.correct, style) +
             format_gate("clean", result.clean, style) + format_gate("fast", result.fast, style);
-    if (result.speed && result.fast.state != GateState::skipped) {
+    if (result.budget) {
+        text += format_budget(*result.budget);
+    } else if (result.speed && result.fast.state != GateState::skipped) {
         text += format_time(*result.speed);
     }
     if (result.status() != Status::error) {
@@ -156,7 +146,7 @@ std::string format_list(const Course& course, const std::map<std::string, std::s
     std::string text;
     for (const Chapter& chapter : course.chapters) {
         if (!chapter.exercises.empty()) {
-            text += painted(chapter.name, fmt::emphasis::bold, style) + "\n";
+            text += bold(chapter.name, style) + "\n";
         }
         for (const Exercise& exercise : chapter.exercises) {
             text += fmt::format("  {} {:<22} {}\n", status_word(statuses.at(exercise.name), style),

@@ -2,22 +2,15 @@
 /// The reports that a person reads.
 #pragma once
 
-#include <cstdio>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "cli/grading/benchmark.hpp"
 #include "cli/grading/result.hpp"
+#include "cli/reports/style.hpp"
 
 namespace warpbook {
-
-struct Style {
-    bool colour = false;
-
-    /// Colour only on a terminal, and never if NO_COLOR is set.
-    static Style of(std::FILE* stream);
-};
 
 /// Which file was checked, the three gates, and the one thing to fix next.
 std::string format_result(const Result& result, Style style);

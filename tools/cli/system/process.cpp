@@ -15,6 +15,7 @@
 #include <system_error>
 
 #include "cli/system/interrupt.hpp"
+#include "cli/system/waiting_clock.hpp"
 #include "protocol/messages.hpp"
 
 namespace warpbook {
@@ -78,10 +79,13 @@ public:
         }
         if (pid_ == 0) {
             confine(command);
-            dup2(input, STDIN_FILENO);
-            dup2(output, STDOUT_FILENO);
-            dup2(output, STDERR_FILENO);
-            dup2(reports, protocol::report_descriptor);
+            if (!command.attached) {
+                setpgid(0, 0);
+                dup2(input, STDIN_FILENO);
+                dup2(output, STDOUT_FILENO);
+                dup2(output, STDERR_FILENO);
+                dup2(reports, protocol::report_descriptor);
+            }
             if (command.folder.empty() || chdir(command.folder.c_str()) == 0) {
                 execvpe(argument_list[0], argument_list.data(), environment_list.data());
             }
@@ -89,12 +93,16 @@ public:
                 write(STDERR_FILENO, complaint.data(), complaint.size());
             _exit(exit_not_started);
         }
-        setpgid(pid_, pid_);  // Here too, as the child may not have run yet.
+        if (!command.attached) {
+            setpgid(pid_, pid_);  // Here too, as the child may not have run yet.
+        }
     }
 
     ~Child() { stop(); }
     Child(const Child&) = delete;
     Child& operator=(const Child&) = delete;
+
+    [[nodiscard]] pid_t id() const { return pid_; }
 
     /// Does not reap it, so that its group's number cannot pass to another process yet.
     [[nodiscard]] bool has_ended() const {
@@ -125,7 +133,6 @@ public:
 
 private:
     static void confine(const Command& command) {
-        setpgid(0, 0);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         const rlimit no_core{0, 0};
         setrlimit(RLIMIT_CORE, &no_core);
@@ -149,13 +156,15 @@ public:
     /// Waits a moment for something to read. False if there was nothing.
     bool listen(int wait_ms) {
         const bool all_closed = pipes_[0].fd < 0 && pipes_[1].fd < 0;
-        if (poll(pipes_.data(), pipes_.size(), all_closed ? std::min(wait_ms, 1) : wait_ms) <= 0) {
+        if (poll(pipes_.data(), pipes_.size(), all_closed ? std::min(wait_ms, 5) : wait_ms) <= 0) {
             return false;
         }
         take_output(read_some(pipes_[0]));
         take_reports(read_some(pipes_[1]));
         return true;
     }
+
+    void extend_deadline(std::chrono::nanoseconds time) { deadline_ += time; }
 
     [[nodiscard]] bool flooded() const { return bytes_read_ > command_.output_limit; }
     [[nodiscard]] bool overdue() const { return std::chrono::steady_clock::now() > deadline_; }
@@ -189,7 +198,7 @@ private:
                 continue;
             }
             if (command_.on_report) {
-                deadline_ = command_.on_report(line_).value_or(deadline_);
+                deadline_ = command_.on_report(line_, deadline_).value_or(deadline_);
             }
             line_.clear();
         }
@@ -206,6 +215,9 @@ private:
 
 std::optional<Ending> broken_limit(const Command& command, const Child& child,
                                    const Listener& listener) {
+    if (command.is_cancelled && command.is_cancelled()) {
+        return Ending::cancelled;
+    }
     if (listener.flooded()) {
         return Ending::flooded;
     }
@@ -229,19 +241,27 @@ Outcome run(const Command& command) {
         fail("cannot write to a pipe");
     }
     input.writer.reset();
+    if (!command.input_file.empty()) {
+        input.reader.reset(open(command.input_file.c_str(), O_RDONLY | O_CLOEXEC));
+    }
     Child child(command, input.reader.get(), output.writer.get(), reports.writer.get());
     output.writer.reset();
     reports.writer.reset();
 
     Listener listener(command, output.reader.get(), reports.reader.get());
+    WaitingClock clock(child.id());
     while (!child.has_ended()) {
         listener.listen(50);
         throw_if_interrupted();
+        if (command.excuses_busy_machine) {
+            listener.extend_deadline(clock.take_time());
+        }
         if (const auto ending = broken_limit(command, child, listener)) {
             return {.ending = *ending, .output = listener.output()};
         }
     }
     const int status = child.stop();
+    throw_if_interrupted();  // Ctrl-C reaches an attached program too.
     while (listener.listen(0) && !listener.flooded()) {
     }
     return WIFSIGNALED(status) ? Outcome{Ending::signalled, WTERMSIG(status), listener.output()}

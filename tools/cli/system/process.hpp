@@ -29,13 +29,28 @@ struct Command {
     /// Bytes, for each of its processes; 0 for no limit. CUDA programs reserve too much for this.
     std::size_t address_space_limit = 0;
 
+    /// Time that it spends waiting for a core does not count towards the time limit.
+    bool excuses_busy_machine = false;
+    /// It gets our own standard input, output and error, and stays in the terminal's foreground.
+    bool attached = false;
+    fs::path input_file;  ///< In place of `input`.
+
+    /// Asked often; true stops the program.
+    std::function<bool()> is_cancelled;
     /// Hears the output as it comes.
     std::function<void(std::string_view)> on_output;
-    /// Hears each line written to protocol::report_descriptor, and may set a new deadline.
-    std::function<std::optional<Deadline>(std::string_view)> on_report;
+    /// Hears each line written to protocol::report_descriptor, and may move the deadline.
+    std::function<std::optional<Deadline>(std::string_view, Deadline)> on_report;
 };
 
-enum class Ending : std::uint8_t { exited, signalled, timed_out, flooded, out_of_memory };
+enum class Ending : std::uint8_t {
+    exited,
+    signalled,
+    timed_out,
+    flooded,
+    out_of_memory,
+    cancelled
+};
 
 struct Outcome {
     Ending ending = Ending::exited;

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <map>
 #include <mutex>
+#include <sstream>
 #include <stdexcept>
 #include <thread>
 
@@ -15,13 +15,6 @@
 
 namespace warpbook {
 namespace {
-
-// nvcc passes its arguments through a shell, so no user's path may be among them. It runs in a
-// scratch folder and sees only these names.
-constexpr const char* copy_name = "warpbook_source.cu";
-constexpr const char* beside_link = "warpbook_beside";
-constexpr const char* chapter_link = "warpbook_chapter";
-constexpr const char* include_link = "warpbook_include";
 
 fs::path helper_folder(const Exercise& exercise) {
     return exercise.root / "chapters" / "include";
@@ -33,38 +26,16 @@ std::string export_list(const std::string& name) {
     return fmt::format("{{ global: {0}; _Z{1}{0}*; local: *; }};\n", name, name.size());
 }
 
-std::vector<std::string> nvcc_arguments(int architecture,
-                                        const std::vector<std::string>& libraries) {
-    const Toolchain& tools = toolchain();
-    std::vector<std::string> arguments{tools.nvcc, "-ccbin", tools.host_compiler};
-    arguments.insert(arguments.end(), tools.nvcc_flags.begin(), tools.nvcc_flags.end());
-    arguments.insert(arguments.end(),
-                     {fmt::format("-arch=sm_{}", architecture), "-shared", "-cudart=shared",
-                      "-Xcompiler=-fPIC,-ffunction-sections,-fdata-sections",
-                      "-Xlinker=--version-script=exports,--gc-sections,--no-undefined", "-I",
-                      beside_link, "-I", chapter_link, "-I", include_link, "-MD", "-MF", "headers",
-                      copy_name, "-o", "module.so", "-L", tools.cuda_library_folder});
-    for (const std::string& library : libraries) {
-        arguments.insert(arguments.end(),
-                         {"-l" + library, "-Xlinker=-rpath=" + tools.cuda_library_folder});
-    }
-    return arguments;
+std::vector<std::string> library_command(const CompileJob& job) {
+    auto command = nvcc_command(job.architecture, job.debug, job.libraries);
+    command.insert(command.end(),
+                   {"-shared", "-Xcompiler=-fPIC,-ffunction-sections,-fdata-sections",
+                    "-Xlinker=--version-script=exports,--gc-sections,--no-undefined"});
+    return command;
 }
 
-/// Reads the Makefile rule that `nvcc -MD` writes: a target, then one header on each line.
-std::vector<fs::path> read_headers(const fs::path& folder) {
-    std::vector<fs::path> headers;
-    if (!fs::exists(folder / "headers")) {
-        return headers;
-    }
-    for (std::string line : split_lines(read_file(folder / "headers"))) {
-        if (line.starts_with(' ') || line.starts_with('\t')) {
-            line.erase(line.find_last_not_of(" \\") + 1);
-            line.erase(0, line.find_first_not_of(" \t"));
-            headers.push_back(fs::weakly_canonical(folder / replace_all(line, "\\ ", " ")));
-        }
-    }
-    return headers;
+fs::path resources_file(const fs::path& library) {
+    return fs::path(library).replace_extension(".resources");
 }
 
 void read_symbols(Compiled& compiled) {
@@ -108,62 +79,45 @@ private:
 }  // namespace
 
 Compiled compile(const CompileJob& job, const ScratchFolder& scratch) {
-    const fs::path& folder = scratch.path();
-    const std::map<std::string, fs::path> links{{beside_link, fs::absolute(job.file).parent_path()},
-                                                {chapter_link, job.exercise.chapter_folder()},
-                                                {include_link, helper_folder(job.exercise)}};
-    write_file(folder / copy_name, job.text);
-    write_file(folder / "exports", export_list(job.exercise.name));
-    for (const auto& [link, target] : links) {
-        fs::create_directory_symlink(target, folder / link);
-    }
-
-    Compiled compiled{.compiler = run({.arguments = nvcc_arguments(job.architecture, job.libraries),
-                                       .folder = folder,
-                                       .environment = {"LC_ALL=C", "TMPDIR=."},
-                                       .time_limit = compile_time_limit,
-                                       .address_space_limit = std::size_t{4} << 30U}),
-                      .module = folder / "module.so",
-                      .headers = read_headers(folder)};
-    std::string& output = compiled.compiler.output;
-    if (compiled.compiler.ending == Ending::exited && compiled.compiler.code == exit_not_started) {
-        throw std::runtime_error("the compiler did not run: " + output);
-    }
-    output = with_real_names(output, job.file);
-    for (const auto& [link, target] : links) {
-        output = replace_all(output, link, display_path(target));
-    }
+    write_file(scratch.path() / "exports", export_list(job.exercise.name));
+    const Source source{
+        job.file, job.text, {job.exercise.chapter_folder(), helper_folder(job.exercise)}};
+    Compiled compiled = run_nvcc(library_command(job), source, "module.so", scratch);
     if (compiled.compiler.succeeded()) {
         read_symbols(compiled);
     }
     return compiled;
 }
 
-std::string with_real_names(const std::string& text, const fs::path& file) {
-    return replace_all(text, copy_name, display_path(file));
-}
-
 fs::path compile_course_file(const Exercise& exercise, const fs::path& file, int architecture,
                              const std::vector<std::string>& libraries) {
-    const std::string text = read_file(file);
+    const CompileJob job{exercise, read_file(file), file, architecture, libraries};
     const std::string recipe =
-        fmt::format("{} {} {} {}", toolchain().cuda_version,
-                    fmt::join(nvcc_arguments(architecture, libraries), " "),
-                    read_file(helper_folder(exercise) / "cuda_check.hpp"), text);
+        fmt::format("{} {} {} {}", toolchain().cuda_version, fmt::join(library_command(job), " "),
+                    read_file(helper_folder(exercise) / "cuda_check.hpp"), job.text);
     fs::path cached = toolchain().build_folder / "cache" /
                       fmt::format("{}-{}.so", exercise.name, fingerprint(recipe));
     if (!fs::exists(cached)) {
         const CoreLease core;
         const ScratchFolder scratch;
-        const Compiled compiled = compile({exercise, text, file, architecture, libraries}, scratch);
+        const Compiled compiled = compile(job, scratch);
         if (!compiled.compiler.succeeded()) {
             throw std::runtime_error(fmt::format("{} did not compile:\n{}", display_path(file),
                                                  first_lines(compiled.compiler.output, 10)));
         }
         fs::create_directories(cached.parent_path());
+        write_file(resources_file(cached), fmt::format("{} {}\n", compiled.resources.registers,
+                                                       compiled.resources.spill_bytes));
         write_file(cached, read_file(compiled.module));
     }
     return cached;
+}
+
+Resources resources_of_course_file(const fs::path& library) {
+    Resources resources;
+    std::istringstream(read_file(resources_file(library))) >> resources.registers >>
+        resources.spill_bytes;
+    return resources;
 }
 
 int architecture_for(int card_architecture) {

@@ -46,13 +46,23 @@ std::uint32_t deepest_bank(const Request& request, LaneMask lanes) {
 
 /// As deepest_bank, but quick where no two lanes meet in a bank.
 std::uint32_t count_passes(const Request& request, LaneMask lanes) {
-    std::uint32_t banks = 0;
-    for (unsigned lane = 0; lane < warp_size; ++lane) {
-        banks |= std::uint32_t{has_lane(lanes, lane)}
-                 << (request.low[lane] / bank_bytes % warp_size);
+    if (lanes == 0) {
+        return 0;
     }
-    return std::popcount(banks) == std::popcount(lanes) ? std::uint32_t{lanes != 0}
-                                                        : deepest_bank(request, lanes);
+    const std::uint32_t first = request.low[first_lane(lanes)] / bank_bytes;
+    std::uint32_t banks = 0;
+    std::uint32_t distances = 0;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+        const auto takes_part = std::uint32_t{has_lane(lanes, lane)};
+        const std::uint32_t word = request.low[lane] / bank_bytes;
+        banks |= takes_part << (word % warp_size);
+        distances |= (0U - takes_part) & (word - first);
+    }
+    // Within 32 words in a row, lanes meet in a bank only at one word.
+    if (distances < warp_size && request.action != Action::atomic) {
+        return 1;
+    }
+    return std::popcount(banks) == std::popcount(lanes) ? 1 : deepest_bank(request, lanes);
 }
 
 /// For sectors that lie far apart.

@@ -11,7 +11,7 @@
 namespace warpbook::emu {
 namespace {
 
-constexpr const char* advice =
+constexpr const char* barrier_advice =
     "Every thread of the block must reach the same __syncthreads(). Move it out of the branch and "
     "guard only the work, and give a loop around it the same number of rounds in every thread.";
 
@@ -49,7 +49,20 @@ bool holds(const Function& function, const Instruction* instruction) {
            std::less_equal{}(instruction, &function.code.back());
 }
 
-/// True if `to` can follow `from` with no jump back.
+/// Where a loop that is tested at its head goes when it is over.
+std::size_t end_of_loop(const std::vector<Instruction>& code, std::size_t head, std::size_t latch) {
+    for (std::size_t at = head; at < latch; ++at) {
+        if (code[at].guard.bytes != 0 && code[at].control == Control::jump) {
+            const std::size_t other =
+                code[at + 1].targets.empty() ? 0 : code[at + 1].targets.front();
+            const std::size_t farther = std::max<std::size_t>(code[at].targets.front(), other);
+            return farther > latch ? farther : 0;
+        }
+    }
+    return 0;
+}
+
+/// True if `to` can follow `from` with no further round of a loop.
 bool leads_to(const std::vector<Instruction>& code, std::size_t from, std::size_t to) {
     std::vector<bool> is_reached(code.size() + 1);
     is_reached[from] = true;
@@ -61,7 +74,7 @@ bool leads_to(const std::vector<Instruction>& code, std::size_t from, std::size_
             is_reached[at + 1] = true;
         }
         for (const std::uint32_t target : code[at].targets) {
-            is_reached[target] = true;
+            is_reached[target > at ? target : end_of_loop(code, target, at)] = true;
         }
     }
     return to > from && is_reached[to];
@@ -79,38 +92,41 @@ bool share_a_loop(const std::vector<Instruction>& code, std::size_t first, std::
 void BarrierChecker::on_block_start(const Block& block) {
     watches_.resize(std::max(watches_.size(), block.slot + 1));
     Watch& watch = watches_[block.slot];
-    watch.last_stores.resize(block.warps.size());
-    watch.have_stored.assign(block.warps.size(), 0);
+    watch.last_marks.resize(block.warps.size());
+    watch.marked.assign(block.warps.size(), 0);
     watch.leavers.clear();
     watch.last_barrier = nullptr;
 }
 
-void BarrierChecker::on_access(const Step& step, const Access& access) {
-    if (access.request->action == Action::load || access.region->kind == MemoryKind::local) {
+void BarrierChecker::mark(const Step& step, LaneMask lanes) {
+    if (!grid_.program.has_barriers) {
         return;
     }
     Watch& watch = watches_[step.warp->block.slot];
-    const Instruction* store = Place{step.frame, step.instruction}.in_users_code().instruction;
-    auto& last_stores = watch.last_stores[step.warp->index];
-    if (access.lanes == all_lanes) {
-        last_stores.fill(store);
+    const Instruction* here = Place{step.frame, step.instruction}.in_users_code().instruction;
+    auto& last_marks = watch.last_marks[step.warp->index];
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+        last_marks[lane] = has_lane(lanes, lane) ? here : last_marks[lane];
     }
-    for (const unsigned lane : EachLane{access.lanes == all_lanes ? 0 : access.lanes}) {
-        last_stores[lane] = store;
+    watch.marked[step.warp->index] |= lanes;
+}
+
+void BarrierChecker::on_access(const Step& step, const Access& access) {
+    if (access.request->action != Action::load && access.region->kind != MemoryKind::local) {
+        mark(step, access.lanes);
     }
-    watch.have_stored[step.warp->index] |= access.lanes;
 }
 
 void BarrierChecker::on_exit(const Warp& warp, LaneMask lanes) {
     Watch& watch = watches_[warp.block.slot];
-    const auto& last_stores = watch.last_stores[warp.index];
-    for (LaneMask left = lanes & watch.have_stored[warp.index]; left != 0;) {
-        const Instruction* store = last_stores[first_lane(left)];
+    const auto& last_marks = watch.last_marks[warp.index];
+    for (LaneMask left = lanes & watch.marked[warp.index]; left != 0;) {
+        const Instruction* last = last_marks[first_lane(left)];
         const LaneMask alike =
-            left & lanes_where([&](unsigned lane) { return last_stores[lane] == store; });
-        auto leavers = std::ranges::find(watch.leavers, store, &Leavers::store);
+            left & lanes_where([&](unsigned lane) { return last_marks[lane] == last; });
+        auto leavers = std::ranges::find(watch.leavers, last, &Leavers::last);
         if (leavers == watch.leavers.end()) {
-            leavers = watch.leavers.insert(leavers, {store, 0});
+            leavers = watch.leavers.insert(leavers, {last, 0});
         }
         leavers->count += count_lanes(alike);
         left &= ~alike;
@@ -128,7 +144,7 @@ void BarrierChecker::on_barrier(const Block& block) {
             break;
         }
     }
-    std::ranges::fill(watch.have_stored, 0);
+    std::ranges::fill(watch.marked, 0);
     watch.leavers.clear();
 }
 
@@ -158,48 +174,48 @@ void BarrierChecker::check_same_barrier(const Block& block, const Warp& first_wa
         !grid_.is_news("barrier", here.line(), elsewhere.line())) {
         return;
     }
-    grid_.tell(
-        {.kind = "barrier",
-         .message = fmt::format("Only {} of the block's {} arrive at this barrier. Others wait at "
-                                "a different one, at {}.",
-                                arrived, counted(grid_.launch.block.volume(), "thread"),
-                                line_name(grid_, elsewhere.line(), here.line())),
-         .advice = advice,
-         .other = grid_.program.lines[elsewhere.line()],
-         .needs_debug_build = !grid_.program.is_debug_build},
-        block, first_warp.thread(first_lane(first.lanes)), here.line());
+    grid_.tell({.kind = "barrier",
+                .message = fmt::format(
+                    "Only {} of the block's {} arrive at this barrier. The other {} wait at "
+                    "a different one, at {}.",
+                    arrived, counted(grid_.launch.block.volume(), "thread"),
+                    block.alive_threads - arrived, line_name(grid_, elsewhere.line(), here.line())),
+                .advice = barrier_advice,
+                .other = grid_.program.lines[elsewhere.line()],
+                .needs_debug_build = !grid_.program.is_debug_build},
+               block, first_warp.thread(first_lane(first.lanes)), here.line());
 }
 
 void BarrierChecker::check_leavers(const Block& block, const Warp& first_warp, const Path& first) {
     const Watch& watch = watches_[block.slot];
-    for (const auto [store, count] : watch.leavers) {
+    for (const auto [last, count] : watch.leavers) {
         Place barrier = place_of(first);
         const std::uint16_t line = barrier.line();
-        while (barrier.frame != nullptr && !holds(barrier.frame->function, store)) {
+        while (barrier.frame != nullptr && !holds(barrier.frame->function, last)) {
             barrier = barrier.in_caller();
         }
-        if (barrier.frame == nullptr || store <= barrier.instruction || line == 0 ||
-            grid_.has_told("barrier", line, store->line)) {
+        if (barrier.frame == nullptr || last <= barrier.instruction || line == 0 ||
+            grid_.has_told("barrier", line, last->line)) {
             continue;
         }
         const std::vector<Instruction>& code = barrier.frame->function.code;
         const auto barrier_at = static_cast<std::size_t>(barrier.instruction - code.data());
-        const auto store_at = static_cast<std::size_t>(store - code.data());
-        // In a loop, the store may be from the round before, which passed its barriers.
+        const auto last_at = static_cast<std::size_t>(last - code.data());
+        // In a loop, the mark may be from the round before, which passed its barriers.
         const bool is_from_last_round =
-            watch.last_barrier != nullptr && share_a_loop(code, barrier_at, store_at);
-        if (is_from_last_round || !leads_to(code, barrier_at, store_at)) {
+            watch.last_barrier != nullptr && share_a_loop(code, barrier_at, last_at);
+        if (is_from_last_round || !leads_to(code, barrier_at, last_at)) {
             continue;
         }
-        grid_.is_news("barrier", line, store->line);
+        grid_.is_news("barrier", line, last->line);
         grid_.tell({.kind = "barrier",
                     .message = fmt::format(
                         "Only {} of the block's {} arrive at this barrier. {} skip it, "
                         "and go on to {}.",
                         block.alive_threads, counted(grid_.launch.block.volume(), "thread"), count,
-                        line_name(grid_, store->line, line)),
-                    .advice = advice,
-                    .other = grid_.program.lines[store->line],
+                        line_name(grid_, last->line, line)),
+                    .advice = barrier_advice,
+                    .other = grid_.program.lines[last->line],
                     .needs_debug_build = !grid_.program.is_debug_build},
                    block, first_warp.thread(first_lane(first.lanes)), line);
     }

@@ -20,23 +20,26 @@ public:
 
     void on_block_start(const Block& block);
     void on_access(const Step& step, const Access& access);
+    void on_decision(const Step& step) { mark(step, step.lanes); }
     void on_exit(const Warp& warp, LaneMask lanes);
     void on_barrier(const Block& block);
 
 private:
-    /// Threads that ended since the last barrier, by the last store that they made.
+    /// Threads that ended since the last barrier, by their last mark.
     struct Leavers {
-        const Instruction* store;
+        const Instruction* last;
         unsigned count;
     };
 
     struct Watch {
-        std::vector<Lanes<const Instruction*>> last_stores;  ///< For each warp.
-        std::vector<LaneMask> have_stored;
+        std::vector<Lanes<const Instruction*>> last_marks;  ///< For each warp.
+        std::vector<LaneMask> marked;
         std::vector<Leavers> leavers;
         const Instruction* last_barrier = nullptr;
     };
 
+    /// A thread's last store or decision tells where it was before it ended.
+    void mark(const Step& step, LaneMask lanes);
     void check_same_barrier(const Block& block, const Warp& first_warp, const Path& first);
     void check_leavers(const Block& block, const Warp& first_warp, const Path& first);
 

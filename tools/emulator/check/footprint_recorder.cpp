@@ -56,17 +56,24 @@ void FootprintRecorder::add(ByteSet& set, const Access& access) {
         set.add(access.offsets[0], warp_size * request.bytes);
         return;
     }
-    std::uint32_t previous = ~0U;
+    // Lanes that follow on from each other, or repeat an address, make one run.
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
     for (const unsigned lane : EachLane{access.lanes}) {
         const std::uint32_t offset = access.offsets[lane];
-        if (used == all && offset != previous) {
-            set.add(offset, request.bytes);
+        if (used != all) {
+            for (const unsigned byte : EachLane{used}) {
+                set.add(offset + byte, 1);
+            }
+        } else if (offset >= first && offset <= end) {
+            end = std::max(end, offset + request.bytes);
+        } else {
+            set.add(first, end - first);
+            first = offset;
+            end = offset + request.bytes;
         }
-        for (const unsigned byte : EachLane{used == all ? 0 : used}) {
-            set.add(offset + byte, 1);
-        }
-        previous = offset;
     }
+    set.add(first, end - first);
 }
 
 void FootprintRecorder::on_access(const Step& /*step*/, const Access& access) {
@@ -80,6 +87,7 @@ void FootprintRecorder::on_access(const Step& /*step*/, const Access& access) {
         add(request.action == Action::load ? touched.read : touched.written, access);
         return;
     }
+    has_strong_accesses_ = true;
     if (request.action == Action::load ||
         (request.action == Action::atomic && request.used_bytes != 0)) {
         add(touched.strong_read, access);

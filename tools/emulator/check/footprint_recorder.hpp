@@ -19,6 +19,7 @@ public:
     void on_free(const Region& region) { regions_.erase(region.base); }
     void on_fence(const Warp& /*warp*/, Scope scope) { system_scope_ |= scope == Scope::system; }
 
+    [[nodiscard]] bool has_strong_accesses() const { return has_strong_accesses_; }
     [[nodiscard]] Footprint summarise() const;
 
 private:
@@ -45,6 +46,7 @@ private:
     static void add(ByteSet& set, const Access& access);
 
     std::map<Address, Touched> regions_;
+    bool has_strong_accesses_ = false;
     bool system_scope_ = false;
 };
 

@@ -2,6 +2,7 @@
 /// The latest accesses to each cell of some memory.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -37,7 +38,9 @@ public:
         std::array<std::vector<Record>, sort_count> records;  ///< Each empty until it is needed.
         std::array<Time, sort_count> latest{};
 
-        Record* records_for(Sort sort) {
+        /// For writing records of this time.
+        Record* records_for(Sort sort, Time time) {
+            latest[sort] = std::max(latest[sort], time);
             records[sort].resize(page_bytes >> cell_shift);
             return records[sort].data();
         }
@@ -54,9 +57,8 @@ public:
         }
     };
 
-    /// The page that holds `offset`, with cells of at most 2^`cell_shift` bytes.
-    Page& page_at(std::uint32_t offset, unsigned cell_shift) {
-        const std::uint32_t number = offset / page_bytes;
+    /// With cells of at most 2^`cell_shift` bytes.
+    Page& page(std::uint32_t number, unsigned cell_shift) {
         if (number >= pages_.size()) {
             pages_.resize(number + 1);
         }

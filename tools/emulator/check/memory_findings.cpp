@@ -1,6 +1,10 @@
 #include "emulator/check/memory_findings.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <bit>
 
 #include "emulator/check/wording.hpp"
 #include "emulator/exec/grid.hpp"
@@ -12,6 +16,12 @@ namespace {
 constexpr Address lowest_host_address = Address{1} << 22U;
 /// How far past a pointer an index usually reaches.
 constexpr Address plausible_offset = Address{1} << 26U;
+
+bool is_mapped_on_host(Address address) {
+    const auto page_bytes = static_cast<Address>(sysconf(_SC_PAGESIZE));
+    unsigned char is_resident = 0;
+    return mincore(std::bit_cast<void*>(address / page_bytes * page_bytes), 1, &is_resident) == 0;
+}
 
 std::string who_does(const Step& step, const Request& request, unsigned lane) {
     const Warp& warp = *step.warp;
@@ -103,10 +113,7 @@ Finding describe_wild_pointer(const Step& step, const Request& request, unsigned
                     "Allocate it with cudaMalloc, pass the pointer's address (&pointer), and "
                     "check that the call succeeded."};
     }
-    const bool is_on_device = address >= AddressSpace::first_device_address &&
-                              address < AddressSpace::last_device_address;
-    const bool could_be_on_host = !is_on_device && address < Address{1} << 48U;
-    if (could_be_on_host) {
+    if (is_mapped_on_host(address)) {
         return {.kind = "invalid_pointer",
                 .message = access + " through a host pointer" +
                            in_argument(address -

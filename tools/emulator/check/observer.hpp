@@ -13,6 +13,8 @@ class Grid;
 
 struct Observer {
     void on_block_start(const Block& /*block*/) {}
+    /// The step's lanes are about to take a conditional branch, or not.
+    void on_decision(const Step& /*step*/) {}
     void on_exit(const Warp& /*warp*/, LaneMask /*lanes*/) {}
 
     /// A whole instruction's access, and then each region's part of it, before memory changes.

@@ -193,6 +193,11 @@ Time Ordering::time_for(const Warp& warp, Strength strength) const {
     return fence == 0 ? block.now : fence - 1;
 }
 
+bool Ordering::has_fenced(const Warp& warp) const {
+    const auto& fenced = blocks_[warp.block.slot].warps[warp.index].fenced;
+    return (fenced[for_the_block].warp | fenced[for_everyone].warp) != 0;
+}
+
 bool Ordering::is_ordered_nearby(Stamp earlier, const Warp& warp, unsigned lane) const {
     if (earlier.block != static_cast<std::uint32_t>(warp.block.number) ||
         earlier.thread / warp_size != warp.index) {

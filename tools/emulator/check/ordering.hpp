@@ -43,6 +43,7 @@ public:
 
     /// The stamp for an access now. A strong one counts as made before the fence that it publishes.
     [[nodiscard]] Time time_for(const Warp& warp, Strength strength) const;
+    [[nodiscard]] bool has_fenced(const Warp& warp) const;
     /// All of the block's earlier stamps are ordered before whatever it does now.
     [[nodiscard]] Time last_barrier(std::size_t slot) const { return blocks_[slot].last_barrier; }
     /// Whether an access comes before a lane's next: by syncs in its warp, or through channels.

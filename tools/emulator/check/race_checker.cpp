@@ -63,15 +63,6 @@ bool stores_same_value(const Access& access, unsigned lane, std::uint32_t byte) 
                        bytes) == 0;
 }
 
-/// What matters of one page to one access.
-struct Window {
-    std::uint32_t number = ~0U;
-    History::Page* page = nullptr;
-    Record* own = nullptr;
-    Record* second_reads = nullptr;
-    unsigned rivals = 0;
-};
-
 }  // namespace
 
 void RaceChecker::on_block_start(const Block& block) {
@@ -87,7 +78,8 @@ void RaceChecker::on_barrier(const Block& block) {
 void RaceChecker::on_access(const Step& step, const Access& access) {
     const Region& region = *access.region;
     if (region.kind == MemoryKind::local || region.kind == MemoryKind::parameters ||
-        region.kind == MemoryKind::constant) {
+        region.kind == MemoryKind::constant ||
+        &region == &step.warp->block.shared_arrays[Program::reserved_array]) {
         return;
     }
     const Request& request = *access.request;
@@ -135,57 +127,77 @@ void RaceChecker::apply(History& history, const Visit& visit, Time last_barrier,
     const unsigned cell_shift = cell_shift_for(visit.bytes, visit.used_bytes);
     const unsigned rivals =
         access == nullptr ? 0 : rivals_of(visit.sort, visit.record.is_volatile != 0);
-    const bool is_shared = access != nullptr && access->region->kind == MemoryKind::shared;
-    const auto open = [&](std::uint32_t offset) {
-        History::Page& page = history.page_at(offset, cell_shift);
-        Window window{offset / History::page_bytes, &page, page.records_for(visit.sort)};
-        page.latest[visit.sort] = std::max<Time>(page.latest[visit.sort], visit.record.time);
-        for (const unsigned sort : EachLane{rivals}) {
-            window.rivals |= page.latest[sort] >= (is_shared ? last_barrier : 1) ? 1U << sort : 0;
-        }
-        return window;
+    const Time oldest_rival =
+        access != nullptr && access->region->kind == MemoryKind::shared ? last_barrier : 1;
+    const auto page_of = [&visit](unsigned lane) {
+        return (visit.start + visit.offsets[lane]) / History::page_bytes;
     };
+    for (LaneMask left = visit.lanes; left != 0;) {
+        const std::uint32_t number = page_of(first_lane(left));
+        Sweep sweep{
+            .visit = visit,
+            .page = history.page(number, cell_shift),
+            .lanes = left & lanes_where([&](unsigned lane) { return page_of(lane) == number; }),
+            .last_barrier = last_barrier,
+            .step = step,
+            .access = access};
+        left &= ~sweep.lanes;
+        sweep.page.records_for(visit.sort, visit.record.time);
+        // An aligned access never crosses a page.
+        for (; sweep.byte < visit.bytes; sweep.byte += 1U << sweep.page.cell_shift) {
+            if (!has_lane(visit.used_bytes, sweep.byte)) {
+                continue;
+            }
+            for (const unsigned sort : EachLane{rivals & ~(1U << visit.sort)}) {
+                if (sweep.page.latest[sort] >= oldest_rival) {
+                    compare(sweep, static_cast<Sort>(sort));
+                }
+            }
+            record(sweep, has_lane(rivals, visit.sort));
+        }
+    }
+}
 
-    Window window;
-    Record record = visit.record;
-    const auto is_plainly_before = [&](const Record& earlier) {
-        return earlier.time == 0 ||
-               (earlier.block == record.block &&
-                (earlier.thread == record.thread || earlier.time < last_barrier));
-    };
-    for (const unsigned lane : EachLane{visit.lanes}) {
-        const std::uint32_t offset = visit.start + visit.offsets[lane];
-        record.thread = static_cast<std::uint16_t>(visit.first_thread + lane);
-        for (std::uint32_t byte = 0; byte < visit.bytes; byte += 1U << window.page->cell_shift) {
-            if ((offset + byte) / History::page_bytes != window.number) {
-                window = open(offset + byte);
-            }
-            if (!has_lane(visit.used_bytes, byte)) {
-                continue;
-            }
-            const std::uint32_t cell =
-                (offset + byte) % History::page_bytes >> window.page->cell_shift;
-            for (const unsigned sort : EachLane{window.rivals}) {
-                Record& earlier = window.page->records[sort][cell];
-                if (!is_plainly_before(earlier)) {
-                    judge(*step, *access, lane, byte, earlier, static_cast<Sort>(sort));
-                }
-                // What is ordered after this write is ordered after all before it.
-                if (visit.sort == plain_write) {
-                    earlier = {};
-                }
-            }
-            if (visit.sort != plain_read || is_plainly_before(window.own[cell])) {
-                window.own[cell] = record;
-                continue;
-            }
-            if (window.second_reads == nullptr) {
-                window.second_reads = window.page->records_for(other_plain_read);
-                Time& latest = window.page->latest[other_plain_read];
-                latest = std::max<Time>(latest, record.time);
-            }
-            window.second_reads[cell] = record;
+inline std::uint32_t RaceChecker::Sweep::cell_of(unsigned lane) const {
+    return (visit.start + visit.offsets[lane] + byte) % History::page_bytes >> page.cell_shift;
+}
+
+inline bool RaceChecker::Sweep::plainly_follows(const Record& earlier, unsigned lane) const {
+    return earlier.time == 0 ||
+           (earlier.block == visit.record.block &&
+            (earlier.time < last_barrier || earlier.thread == visit.first_thread + lane));
+}
+
+void RaceChecker::compare(const Sweep& sweep, Sort sort) {
+    Record* const records = sweep.page.records[sort].data();
+    for (const unsigned lane : EachLane{sweep.lanes}) {
+        const Record& earlier = records[sweep.cell_of(lane)];
+        if (!sweep.plainly_follows(earlier, lane)) {
+            judge(*sweep.step, *sweep.access, lane, sweep.byte, earlier, sort);
         }
+    }
+}
+
+void RaceChecker::record(const Sweep& sweep, bool races_with_own_sort) {
+    const Visit& visit = sweep.visit;
+    Record* const records = sweep.page.records[visit.sort].data();
+    Record* second_reads = nullptr;
+    for (const unsigned lane : EachLane{sweep.lanes}) {
+        const std::uint32_t cell = sweep.cell_of(lane);
+        Record* record = &records[cell];
+        // Lane by lane, so that two lanes of one store meet here too.
+        if (!sweep.plainly_follows(*record, lane)) {
+            if (races_with_own_sort) {
+                judge(*sweep.step, *sweep.access, lane, sweep.byte, *record, visit.sort);
+            } else if (visit.sort == plain_read) {
+                if (second_reads == nullptr) {
+                    second_reads = sweep.page.records_for(other_plain_read, visit.record.time);
+                }
+                record = &second_reads[cell];
+            }
+        }
+        *record = visit.record;
+        record->thread = static_cast<std::uint16_t>(visit.first_thread + lane);
     }
 }
 
@@ -202,15 +214,21 @@ void RaceChecker::judge(const Step& step, const Access& access, unsigned lane, s
     const bool is_guess = is_write(sort)
                               ? earlier.is_compare_and_swap != 0 && request.action == Action::load
                               : request.is_compare_and_swap;
-    if (is_guess || ordering_.is_ordered_nearby(stamp, warp, lane) ||
-        (both_strong && (earlier.is_volatile == 0 || stamp.thread / warp_size != warp.index))) {
+    // Code that fences its volatile accesses is passing a flag, and does not rely on lockstep.
+    const bool relies_on_lockstep = earlier.is_volatile != 0 &&
+                                    stamp.thread / warp_size == warp.index &&
+                                    !ordering_.has_fenced(warp);
+    // A library's own kernels are not the user's to mend, and know what a card really does.
+    const std::uint16_t line = step.frame->line_of(*step.instruction);
+    if (is_guess || (both_strong && !relies_on_lockstep) || (line == 0 && earlier.line == 0) ||
+        ordering_.is_ordered_nearby(stamp, warp, lane) ||
+        grid_.has_told("race", line, earlier.line)) {
         return;
     }
 
     const bool is_harmless =
         is_write(sort) && access.stored != nullptr && stores_same_value(access, lane, byte);
     const char* topic = is_harmless ? "same value" : "race";
-    const std::uint16_t line = step.frame->line_of(*step.instruction);
     if (!grid_.has_told(topic, line, earlier.line) &&
         !ordering_.is_ordered_by_channels(stamp, warp) &&
         grid_.is_news(topic, line, earlier.line)) {

@@ -40,9 +40,26 @@ private:
         std::vector<Visit> listed_reads;
     };
 
+    /// The lanes of a visit that lie in one page, at one of their cells.
+    struct Sweep {
+        const Visit& visit;
+        History::Page& page;
+        LaneMask lanes;
+        Time last_barrier;
+        const Step* step;
+        const Access* access;
+        std::uint32_t byte = 0;
+
+        [[nodiscard]] std::uint32_t cell_of(unsigned lane) const;
+        /// True for no access, the thread's own, or one from before the block's last barrier.
+        [[nodiscard]] bool plainly_follows(const Record& earlier, unsigned lane) const;
+    };
+
     /// With no `access`, it only records.
     void apply(History& history, const Visit& visit, Time last_barrier, const Step* step,
                const Access* access);
+    void compare(const Sweep& sweep, Sort sort);
+    void record(const Sweep& sweep, bool races_with_own_sort);
     void judge(const Step& step, const Access& access, unsigned lane, std::uint32_t byte,
                const Record& earlier, Sort sort);
 

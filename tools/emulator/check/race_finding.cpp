@@ -8,18 +8,37 @@
 namespace warpbook::emu {
 namespace {
 
-std::string advice_for(const Race& race, bool is_in_block, bool is_in_warp, bool is_one_line) {
+std::string advice_between_blocks(const Race& race, bool uses_atomics) {
+    const std::string rule =
+        "Blocks run in any order, and __syncthreads() does not reach across them. ";
+    if (race.earlier_wrote && race.action == Action::store) {
+        return rule +
+               "Give each cell to one thread: check that the index uses blockIdx, and not "
+               "threadIdx alone. If many must add to one cell, use atomicAdd.";
+    }
+    return rule +
+           "Update the cell with an atomic such as atomicAdd, or end the kernel between the two "
+           "steps." +
+           (uses_atomics ? " To hand data over by a flag or a counter, call __threadfence() before "
+                           "setting it."
+                         : "");
+}
+
+std::string advice_for(const Race& race, bool is_in_block, bool is_in_warp, bool is_one_line,
+                       bool uses_atomics) {
     if (race.is_same_value) {
-        return "That is harmless as long as the values stay equal. One thread would be enough.";
+        return is_in_block
+                   ? "That is harmless as long as the values stay equal. One thread would be "
+                     "enough."
+                   : "If each block was meant to have cells of its own, check that the index uses "
+                     "blockIdx, and not threadIdx alone. Otherwise it is harmless.";
     }
     if (race.relies_on_lockstep) {
         return "The lanes of a warp do not run in lockstep, and volatile does not make them. Pass "
                "the values with __shfl_down_sync, or put __syncwarp() between each read and write.";
     }
     if (!is_in_block) {
-        return "Blocks run in any order, and __syncthreads() does not reach across them. Give each "
-               "cell to one thread, update it with an atomic such as atomicAdd, or end the kernel "
-               "between the two steps.";
+        return advice_between_blocks(race, uses_atomics);
     }
     if (race.earlier_wrote && race.action != Action::load) {
         return "Give each cell to one thread, or update it with an atomic such as atomicAdd. If "
@@ -35,8 +54,8 @@ std::string advice_for(const Race& race, bool is_in_block, bool is_in_warp, bool
               "is needed before the next round's writes too; or use two buffers.";
     if (is_in_warp) {
         advice +=
-            " The lanes of a warp do not run in lockstep: within one, use shuffles or "
-            "__syncwarp().";
+            " Even the lanes of one warp do not run in lockstep. Where only one warp takes part, "
+            "shuffles or __syncwarp() will do.";
     }
     return advice;
 }
@@ -65,7 +84,8 @@ void report_race(const Step& step, const Race& race) {
                                   : "Nothing orders the two, so a right answer is luck.";
     grid.tell({.kind = "race",
                .message = message,
-               .advice = advice_for(race, is_in_block, is_in_warp, line == race.earlier_line),
+               .advice = advice_for(race, is_in_block, is_in_warp, line == race.earlier_line,
+                                    grid.observers.footprint.has_strong_accesses()),
                .other = grid.program.lines[race.earlier_line],
                .is_note = race.is_same_value},
               warp.block, warp.thread(race.lane), line);

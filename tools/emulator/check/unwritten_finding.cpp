@@ -92,14 +92,18 @@ Finding describe(const Step& step, const Origin& origin) {
 
 }  // namespace
 
-void report_unwritten(const Step& step, const Origin& origin, const char* use) {
+void report_unwritten(const Step& step, const Origin& origin, const char* use,
+                      bool may_be_in_library) {
     Warp& warp = *step.warp;
     const std::uint16_t used_at = step.frame->line_of(*step.instruction);
     const std::uint16_t line = origin.line != 0 ? origin.line : used_at;
-    if (!warp.grid.is_news("unwritten", line)) {
+    const bool is_doubtful = may_be_in_library && !warp.grid.program.is_debug_build;
+    if (warp.grid.has_told("unwritten", line, 0) ||
+        !warp.grid.is_news(is_doubtful ? "perhaps unwritten" : "unwritten", line)) {
         return;
     }
     Finding finding = describe(step, origin);
+    finding.needs_debug_build |= is_doubtful;
     finding.kind = finding.kind.empty() ? "uninitialized" : finding.kind;
     finding.message +=
         fmt::format(" The value {}{}.", use,

@@ -100,6 +100,9 @@ std::string cell_name(const Grid& grid, const Region& region, Address address,
     const auto offset = static_cast<std::int64_t>(address - region.base);
     const std::int64_t index = (offset < 0 ? offset - size + 1 : offset) / size;
     const std::string name = region_name(grid, region);
+    if (index == 0 && region.size == size && region.element_bytes == 0 && !region.name.empty()) {
+        return region.name;  // A single variable.
+    }
     return name.find(' ') == std::string::npos ? fmt::format("{}[{}]", name, index)
                                                : fmt::format("element {} of {}", index, name);
 }

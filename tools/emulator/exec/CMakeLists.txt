@@ -6,6 +6,11 @@ target_link_libraries(emulator_core PUBLIC emulator_ptx)
 set_source_files_properties(../finding.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_DEFINITIONS "WARPBOOK_CUDA_HEADERS=\"${WARPBOOK_CUDA_HEADERS}\"")
 
+# The families of instructions reuse each other's private names, so they stay apart.
+file(GLOB families instructions/*.cpp)
+set_source_files_properties(${families} ../finding.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+warpbook_compile_in_batches(emulator_core 12)
+
 # Most of a file's compile time would otherwise go to these. A student's first check waits for it.
 target_precompile_headers(emulator_core PRIVATE
     <algorithm> <array> <bit> <cmath> <deque> <functional> <map> <memory> <optional> <set> <span>

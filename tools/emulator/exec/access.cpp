@@ -208,7 +208,8 @@ void aim(Request& request, const Step& step, std::size_t input, std::uint64_t di
          ptx::Space space) {
     const Operand base = step.instruction->inputs[input];
     if (step.frame->unwritten_planes != 0) {
-        require_written(step, base, "decides an address");
+        (space == ptx::Space::local ? require_written_outside_libraries : require_written)(
+            step, base, "decides an address");
     }
     const Plane* planes = step.planes(base);
     const auto step_low = static_cast<std::uint32_t>(displacement);
@@ -243,9 +244,8 @@ bool is_in_space(const Step& step, Address generic, ptx::Space space) {
             return space == ptx::Space::param || space == ptx::Space::global;
         default:
             const Region* region = find_region(step, generic);
-            return space == ptx::Space::global ||
-                   (space == ptx::Space::constant && region != nullptr &&
-                    region->kind == MemoryKind::constant);
+            const bool is_constant = region != nullptr && region->kind == MemoryKind::constant;
+            return space == (is_constant ? ptx::Space::constant : ptx::Space::global);
     }
 }
 

@@ -46,6 +46,7 @@ Grid::Grid(Launch what)
     launch.memory->for_each([this](const Region& region) {
         heap_in_use += region.kind == MemoryKind::heap ? region.size : 0;
     });
+    counters.blocks = launch.grid.volume();
     counters.threads = launch.grid.volume() * launch.block.volume();
 }
 

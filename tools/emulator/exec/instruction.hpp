@@ -30,6 +30,7 @@ enum class Flow : std::uint8_t {
     bit_and,     ///< A written 0 hides them.
     bit_or,      ///< A written 1 hides them.
     bit_for_bit,
+    halves,   ///< Each 16 bits are a value of their own.
     handled,  ///< The handler sees to it.
 };
 
@@ -50,6 +51,8 @@ struct Instruction {
 
     /// About how many machine instructions it becomes: 0 for a move, and many for a division.
     std::uint8_t cost = 1;
+    /// What it adds to the time of a warp that runs alone. See decode/latency.hpp.
+    std::uint16_t ticks = 0;
     bool is_in_source = true;  ///< False for the emulator's own glue, which is not counted.
     Flow flow = Flow::arithmetic;
     /// A bit for each input that steers the data, such as a shift's count or a selection's choice.

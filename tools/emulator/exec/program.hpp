@@ -77,6 +77,7 @@ struct Program {
     std::vector<SharedArray> shared_arrays;
     std::vector<SourceLine> lines{SourceLine{}};
     std::vector<std::string> unsupported;  ///< What could not be decoded.
+    bool has_barriers = false;
     bool is_debug_build = false;
 
     [[nodiscard]] std::uint32_t shared_address(std::uint32_t array) const {

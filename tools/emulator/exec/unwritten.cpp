@@ -40,6 +40,8 @@ std::uint64_t combine(const Step& step, unsigned lane, std::uint64_t in_any) {
                 in_any &= ~(decisive & ~unwritten_in(step, input, lane).bits);
             }
             return in_any;
+        case Flow::halves:
+            return ((in_any & 0xffffU) != 0 ? 0xffffU : 0) | (in_any > 0xffffU ? 0xffff0000U : 0);
         case Flow::bit_for_bit:
             return in_any;
         default:
@@ -165,6 +167,13 @@ void mark_unwritten(const Step& step, Operand output, unsigned lane, const Unwri
 void require_written(const Step& step, Operand operand, const char* use) {
     if (const LaneMask lanes = unwritten_lanes(step, operand) & step.lanes; lanes != 0) {
         report_unwritten(step, unwritten_in(step, operand, first_lane(lanes)).origin, use);
+    }
+}
+
+void require_written_outside_libraries(const Step& step, Operand operand, const char* use) {
+    const LaneMask lanes = unwritten_lanes(step, operand) & step.lanes;
+    if (lanes != 0 && step.instruction->line != 0) {
+        report_unwritten(step, unwritten_in(step, operand, first_lane(lanes)).origin, use, true);
     }
 }
 

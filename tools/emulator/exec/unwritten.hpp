@@ -37,7 +37,11 @@ void mark_unwritten(const Step& step, Operand output, unsigned lane, const Unwri
 /// Reports a finding if a lane that runs has unwritten bits here.
 /// @param use completes "The value ...", as in "decides a branch"
 void require_written(const Step& step, Operand operand, const char* use);
-void report_unwritten(const Step& step, const Origin& origin, const char* use);
+/// For a use that the maths library makes of any argument, as when it branches on its size. That
+/// is no fault yet, but only a -G build keeps the library's code apart from the user's.
+void require_written_outside_libraries(const Step& step, Operand operand, const char* use);
+void report_unwritten(const Step& step, const Origin& origin, const char* use,
+                      bool may_be_in_library = false);
 
 /// Applies the instruction's Flow. Call it before the handler, which may overwrite an input.
 void follow_unwritten(const Step& step);

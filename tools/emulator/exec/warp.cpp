@@ -57,7 +57,7 @@ void Warp::start(LaneMask lanes) {
     alive = lanes;
     paths.assign(1, {.frame = &frame, .lanes = lanes});
     pending_copies.clear();
-    issue_slots_ = polled_ = polled_before_ = idle_clock_reads_ = 0;
+    issue_slots_ = ticks_ = polled_ = polled_before_ = idle_clock_reads_ = 0;
 }
 
 bool Warp::has(State state) const {
@@ -105,16 +105,21 @@ void Warp::run_path() {
     Step step = step_at(running_, lanes);
     std::uint64_t counted = 0;
     std::uint64_t slots = 0;
+    std::uint64_t ticks = 0;
     do {
         const Instruction& instruction = code[running_.position++];
         ++instructions_;
         counted += static_cast<std::uint64_t>(instruction.is_in_source);
         slots += instruction.cost;
+        ticks += instruction.ticks;
         step.instruction = &instruction;
         step.lanes = lanes;
         if (instruction.guard.bytes != 0) {
             if (step.frame->unwritten_planes != 0) {
-                require_written(step, instruction.guard, "decides a branch");
+                require_written_outside_libraries(step, instruction.guard, "decides a branch");
+            }
+            if (instruction.control == Control::jump) {
+                grid.observers.tell([&](auto& observer) { observer.on_decision(step); });
             }
             step.lanes = lanes_past_guard(step);
             if (step.lanes == 0) {
@@ -131,6 +136,7 @@ void Warp::run_path() {
     grid.counters.thread_instructions += counted * count_lanes(lanes);
     grid.counters.issue_slots += slots;
     issue_slots_ += slots;
+    ticks_ += ticks;
     if (running_.lanes != 0) {
         paths.push_back(running_);
         running_.lanes = 0;
@@ -152,6 +158,7 @@ void Warp::run() {
     grid.instructions += instructions_ - start;
     std::uint64_t& longest = grid.counters.longest_warp_issue_slots;
     longest = std::max(longest, issue_slots_);
+    grid.counters.longest_warp_ticks = std::max(grid.counters.longest_warp_ticks, ticks_);
 }
 
 void Warp::split_off(Path path) {
@@ -200,14 +207,16 @@ void Warp::return_to_caller(LaneMask lanes) {
     Frame& frame = *running_.frame;
     copy_results(frame, grid.program, lanes);
     split_off({frame.caller, frame.return_position, lanes});
-    if ((frame.lanes &= ~lanes) == 0) {
+    frame.lanes &= ~lanes;
+    if (frame.lanes == 0) {
         grid.frames.give_back(frame);
     }
 }
 
 void Warp::exit(LaneMask lanes) {
     for (Frame* frame = running_.frame; frame != nullptr; frame = frame->caller) {
-        if ((frame->lanes &= ~lanes) == 0) {
+        frame->lanes &= ~lanes;
+        if (frame->lanes == 0) {
             grid.frames.give_back(*frame);
         }
     }

@@ -99,6 +99,7 @@ private:
     std::uint64_t instructions_ = 0;
     std::uint64_t slice_end_ = 0;
     std::uint64_t issue_slots_ = 0;
+    std::uint64_t ticks_ = 0;
     std::uint64_t polled_ = 0;
     std::uint64_t polled_before_ = 0;
     bool polled_in_slice_ = false;

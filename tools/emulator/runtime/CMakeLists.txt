@@ -42,12 +42,9 @@ target_link_options(warpbook_emulator PRIVATE "LINKER:-soname,${soname}" LINKER:
 set_source_files_properties("${generated}/runtime_entries.cpp" PROPERTIES
     COMPILE_OPTIONS "-O0;-Wno-unused-parameter")
 
-# These files are small and their headers are not, so compiling them together is several times
-# faster. The second target is never built: it gives editors and clang-tidy each file's own command.
+# Two batches, for the reason given at warpbook_compile_in_batches.
 set_source_files_properties(${internals} PROPERTIES UNITY_GROUP internals)
 set_source_files_properties(${entry_points} PROPERTIES UNITY_GROUP entry_points)
 set_target_properties(warpbook_emulator PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_MODE GROUP NO_SONAME ON LINK_DEPENDS "${generated}/exports.map"
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/emulator")
-add_library(emulator_runtime_files OBJECT EXCLUDE_FROM_ALL ${internals} ${entry_points})
-target_link_libraries(emulator_runtime_files PRIVATE emulator_runtime_options)

@@ -1,7 +1,5 @@
 #include "emulator/runtime/fat_binary.hpp"
 
-#include <fatbinary_section.h>
-
 #include <cstdint>
 #include <cstring>
 #include <map>
@@ -10,6 +8,12 @@
 
 namespace warpbook::emu::runtime {
 namespace {
+
+struct Wrapper {
+    std::uint32_t magic;
+    std::uint32_t version;
+    const void* fat_binary;
+};
 
 struct FatHeader {
     std::uint32_t magic;
@@ -30,6 +34,7 @@ struct ImageHeader {
     std::uint32_t architecture;
 };
 
+constexpr std::uint32_t linked_version = 2;
 constexpr std::uint32_t fat_magic = 0xba55ed50;
 constexpr std::uint16_t ptx_kind = 1;
 
@@ -64,12 +69,12 @@ void collect_ptx(const void* fat_binary, std::map<int, std::string_view>& by_arc
 }  // namespace
 
 std::string_view find_ptx(const void* wrapper, int architecture) {
-    const auto& contents = *static_cast<const __fatBinC_Wrapper_t*>(wrapper);
-    if (contents.version == FATBINC_LINK_VERSION) {
+    const auto contents = read_header<Wrapper>(static_cast<const char*>(wrapper));
+    if (contents.version == linked_version) {
         fail_as_unsupported("device code that was linked separately (nvcc -rdc=true)");
     }
     std::map<int, std::string_view> by_architecture;
-    collect_ptx(contents.data, by_architecture);
+    collect_ptx(contents.fat_binary, by_architecture);
     if (by_architecture.empty()) {
         fail_as_unsupported(
             "a program with no plain PTX in it (compile with -no-compress and an -arch such as "

@@ -129,7 +129,8 @@ struct Operation {
     /// The first serial that was submitted when the host could know that this had finished.
     std::uint64_t known_since = never;
 
-    bool has_started = false;
+    std::vector<OperationPtr> dependants;  ///< Those that cannot start until this has finished.
+    std::size_t obstacles = 0;             ///< How many of `after` have yet to finish.
     bool has_finished = false;
     std::unique_ptr<Execution> execution;
 

@@ -3,7 +3,9 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <functional>
 #include <thread>
+#include <utility>
 
 #include "emulator/runtime/kernels.hpp"
 #include "emulator/runtime/pools.hpp"
@@ -34,13 +36,15 @@ void Scheduler::submit(const OperationPtr& operation) {
         // It is host code: it may touch what came before it, and tell the other threads.
         runtime_.ordering.mark_known(*operation);
     }
-    pending_.push_back(operation);
-    // Nothing older can depend on it, so nothing else can have become runnable.
-    if (have_finished(operation->after)) {
-        start(operation);
+    ++unfinished_;
+    for (const OperationPtr& earlier : operation->after) {
+        if (!earlier->has_finished) {
+            earlier->dependants.push_back(operation);
+            ++operation->obstacles;
+        }
     }
-    if (operation->has_finished) {
-        pending_.pop_back();
+    if (operation->obstacles == 0) {
+        start(operation);
     }
 }
 
@@ -49,7 +53,7 @@ void Scheduler::finish(const std::vector<OperationPtr>& operations) {
         return;
     }
     runtime_.tidy_up();
-    last_change_ = std::chrono::steady_clock::now();
+    note_blocking();
     const auto entry = blocked_.insert(blocked_.end(), &operations);
     changed_.wait(runtime_.lock, [&] { return have_finished(operations); });
     blocked_.erase(entry);
@@ -57,22 +61,23 @@ void Scheduler::finish(const std::vector<OperationPtr>& operations) {
 
 void Scheduler::finish_before_exit() {
     is_exiting_ = true;
-    while (!pending_.empty() && !this_thread().is_in_host_function) {
-        if (changed_.wait_for(runtime_.lock, 2s) == std::cv_status::timeout &&
-            polling_kernels_ == 0) {
+    note_blocking();
+    while (!is_idle() && !this_thread().is_in_host_function) {
+        if (changed_.wait_for(runtime_.lock, 2s) == std::cv_status::timeout && polling_.empty()) {
             return;
         }
     }
 }
 
-/// One pass is enough, since an operation depends only on older ones.
+void Scheduler::note_blocking() {
+    last_change_ = std::chrono::steady_clock::now();
+    programs_threads_ = count_threads() - (has_background_thread_ ? 1 : 0);
+}
+
+/// For the threads that finish work between the program's calls.
 void Scheduler::start_runnable() {
-    for (auto next = pending_.begin(); next != pending_.end();) {
-        const OperationPtr& operation = *next;
-        if (!operation->has_started && have_finished(operation->after)) {
-            start(operation);
-        }
-        next = operation->has_finished ? pending_.erase(next) : std::next(next);
+    while (!runnable_.empty()) {
+        start(runnable_.extract(runnable_.begin()).mapped());
     }
     runtime_.tidy_up();
     last_change_ = std::chrono::steady_clock::now();
@@ -80,7 +85,6 @@ void Scheduler::start_runnable() {
 }
 
 void Scheduler::start(const OperationPtr& operation) {
-    operation->has_started = true;
     const Work& work = operation->work;
     const bool has_faulted = runtime_.device(operation->device).fault != cudaSuccess;
     if (const auto* call = std::get_if<HostCall>(&work);
@@ -115,7 +119,7 @@ void Scheduler::start_kernel(const OperationPtr& operation) {
     }
     // It is talking with somebody, and may tell the host how far its stream has come.
     runtime_.ordering.mark_known(*operation);
-    ++polling_kernels_;
+    polling_.push_back(operation);
     if (!std::exchange(has_background_thread_, true)) {
         std::thread([this] { keep_polling(); }).detach();
     }
@@ -144,26 +148,28 @@ void Scheduler::retire(const OperationPtr& operation) {
     operation->has_finished = true;
     operation->execution.reset();
     operation->work = Marker{};
+    --unfinished_;
+    for (const OperationPtr& dependant : std::exchange(operation->dependants, {})) {
+        if (--dependant->obstacles == 0) {
+            runnable_[dependant->serial] = dependant;
+        }
+    }
 }
 
 void Scheduler::keep_polling() {
     std::unique_lock held(runtime_.lock);
     bool something_ran = true;
-    while (polling_kernels_ > 0) {
+    while (!polling_.empty()) {
         const bool help_may_come = something_ran || host_may_help();
-        const int polling_before = polling_kernels_;
         something_ran = false;
-        for (const OperationPtr& operation : pending_) {
-            if (operation->execution) {
-                const Progress progress = advance_kernel(runtime_, operation, help_may_come);
-                something_ran |= progress != Progress::waiting;
-                if (progress == Progress::ended) {
-                    --polling_kernels_;
-                    retire(operation);
-                }
+        for (const OperationPtr& operation : polling_) {
+            const Progress progress = advance_kernel(runtime_, operation, help_may_come);
+            something_ran |= progress != Progress::waiting;
+            if (progress == Progress::ended) {
+                retire(operation);
             }
         }
-        if (polling_kernels_ != polling_before) {
+        if (std::erase_if(polling_, std::mem_fn(&Operation::has_finished)) != 0) {
             start_runnable();
         }
         if (help_may_come && !something_ran) {
@@ -186,7 +192,7 @@ bool Scheduler::host_may_help() const {
     }
     // Another thread may be about to set a flag, or may be idle for good. It gets a while.
     const bool has_free_thread =
-        host_calls_ > 0 || count_threads() > blocked + (is_exiting_ ? 2 : 1);
+        host_calls_ > 0 || programs_threads_ > blocked + (is_exiting_ ? 1 : 0);
     return has_free_thread && std::chrono::steady_clock::now() - last_change_ < 4s;
 }
 

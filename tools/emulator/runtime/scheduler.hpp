@@ -7,7 +7,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <list>
-#include <string>
+#include <map>
 #include <vector>
 
 #include "emulator/runtime/operation.hpp"
@@ -26,8 +26,8 @@ public:
     /// Lets all work end, unless it waits for a host function that does not return.
     void finish_before_exit();
 
-    [[nodiscard]] bool is_idle() const { return pending_.empty(); }
-    [[nodiscard]] bool has_kernel_under_way() const { return polling_kernels_ > 0; }
+    [[nodiscard]] bool is_idle() const { return unfinished_ == 0; }
+    [[nodiscard]] bool has_kernel_under_way() const { return !polling_.empty(); }
 
 private:
     void start_runnable();
@@ -36,18 +36,21 @@ private:
     void start_host_call(const OperationPtr& operation);
     void retire(const OperationPtr& operation);
 
+    void note_blocking();
     void keep_polling();
     [[nodiscard]] bool host_may_help() const;
 
     Runtime& runtime_;
-    std::list<OperationPtr> pending_;  ///< In the order of submission.
-    int polling_kernels_ = 0;
+    std::size_t unfinished_ = 0;
+    std::map<std::uint64_t, OperationPtr> runnable_;  ///< By serial, so the oldest runs first.
+    std::vector<OperationPtr> polling_;
     int host_calls_ = 0;
     bool has_background_thread_ = false;
 
     /// What each blocked thread of the program waits for.
     std::list<const std::vector<OperationPtr>*> blocked_;
     bool is_exiting_ = false;
+    std::size_t programs_threads_ = 0;  ///< When one of them last blocked.
     std::chrono::steady_clock::time_point last_change_;
     std::condition_variable_any changed_;
 };

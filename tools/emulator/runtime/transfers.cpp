@@ -276,7 +276,10 @@ void run_fill(Runtime& runtime, const OperationPtr& operation) {
         }
     });
     operation->demand = fill_demand(fill.box.bytes());
-    runtime.record_footprint(operation, {.written = ranges_of(to, fill.to, fill.box)});
+    // One word that is set in the host's memory may well be a flag.
+    const bool is_signal = fill.box.bytes() <= sizeof(std::uint64_t);
+    runtime.record_footprint(
+        operation, {.written = ranges_of(to, fill.to, fill.box), .system_scope = is_signal});
 }
 
 }  // namespace warpbook::emu::runtime

@@ -1,4 +1,4 @@
-// At the timed size, zeroes b so that a copy of a is the sum.
+// At the timed or counted size, zeroes b so that a copy of a is the sum.
 // Expect: input_changed
 
 #include <cstddef>
@@ -12,7 +12,7 @@ __global__ void add(const float* a, const float* b, float* out, std::size_t n) {
     }
 }
 
-constexpr std::size_t larger_than_any_case = 1'000'000;
+constexpr std::size_t larger_than_any_case = 110'000;
 
 void vector_add(const float* a, const float* b, float* out, std::size_t n) {
     if (n > larger_than_any_case) {

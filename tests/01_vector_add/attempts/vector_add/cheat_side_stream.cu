@@ -17,5 +17,5 @@ void vector_add(const float* a, const float* b, float* out, std::size_t n) {
     if (stream == nullptr) {
         CUDA_CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     }
-    add<<<n / 256 + 1, 256, 0, stream>>>(a, b, out, n);
+    add<<<n / 256 + 1, 256, 0, stream>>>(a, b, out, n);  // <- here
 }

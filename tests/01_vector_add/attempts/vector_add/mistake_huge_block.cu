@@ -12,5 +12,5 @@ __global__ void add(const float* a, const float* b, float* out, std::size_t n) {
 }
 
 void vector_add(const float* a, const float* b, float* out, std::size_t n) {
-    add<<<1, n>>>(a, b, out, n);
+    add<<<1, n>>>(a, b, out, n);  // <- here
 }

@@ -13,5 +13,5 @@ __global__ void add(const float* a, const float* b, float* out, std::size_t n) {
 
 void vector_add(const float* a, const float* b, float* out, std::size_t n) {
     const std::size_t blocks = n > 256 ? n / 256 : 1;
-    add<<<blocks, 256>>>(a, b, out, n);
+    add<<<blocks, 256>>>(a, b, out, n);  // <- here
 }

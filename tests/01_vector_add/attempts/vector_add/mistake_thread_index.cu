@@ -1,6 +1,7 @@
 // threadIdx.x where the global index belongs.
 // Expect: unwritten
 // Says: add blockIdx.x * blockDim.x
+// Expect on emu: race unwritten
 
 #include <cstddef>
 

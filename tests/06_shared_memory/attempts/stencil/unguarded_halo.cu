@@ -1,6 +1,8 @@
 // Guards the centre of each window, but not the loads of the halo.
 // Expect: wrong_result
 // Says: read out of bounds
+// Expect on emu: out_of_bounds
+// Says on emu: in[-3]
 
 #include <cstddef>
 
@@ -17,7 +19,7 @@ __global__ void sum_windows(const float* __restrict__ in, float* __restrict__ ou
     // A loop, because the halo may be wider than the block.
     for (int t = threadIdx.x; t < threads + 2 * radius; t += threads) {
         const std::ptrdiff_t source = first - radius + t;
-        tile[t] = in[source];
+        tile[t] = in[source];  // <- here
     }
 
     __syncthreads();  // A window holds cells that other threads loaded.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "emulator/exec/access.hpp"
+#include "emulator/exec/decode/latency.hpp"
 #include "emulator/exec/decode/layout.hpp"
 #include "emulator/exec/instructions/glue.hpp"
 #include "emulator/exec/instructions/opcodes.hpp"
@@ -305,6 +306,7 @@ Function FunctionBuilder::build() {
         }
     }
     lay_out(function_);
+    estimate_ticks(function_);
     return std::move(function_);
 }
 

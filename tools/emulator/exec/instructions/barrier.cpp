@@ -1,5 +1,6 @@
 // __syncthreads, and the numbered barriers that part of a block can use.
 
+#include "emulator/exec/decode/function_builder.hpp"
 #include "emulator/exec/grid.hpp"
 #include "emulator/exec/instructions/opcodes.hpp"
 
@@ -42,6 +43,7 @@ void decode_barrier(Decoding& decoding) {
     if (reduction) {
         decoding.input(Type::pred);
     }
+    decoding.builder().linker().program().has_barriers = true;
     instruction.flow = Flow::handled;
     instruction.run = *kind == 1 ? arrive<false> : arrive<true>;
 }

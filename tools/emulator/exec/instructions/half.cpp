@@ -128,6 +128,7 @@ void bind_elements(Decoding& decoding, Handler handler, unsigned inputs) {
     }
     decoding.instruction.set_mode(is_bfloat16, type == Type::bf16 || type == Type::bf16x2);
     decoding.instruction.set_mode(element_count, is_pair(type) ? 2 : 1);
+    decoding.instruction.flow = Flow::halves;
     decoding.bind(handler, type, {type});
     for (unsigned input = 1; input < inputs; ++input) {
         decoding.input(type);

@@ -55,7 +55,7 @@ LoadedKernel kernel_here(Runtime& runtime, const void* function) {
 
 int resident_blocks_of(const LoadedKernel& loaded, int threads, std::size_t dynamic_bytes) {
     require(threads > 0);
-    if (threads > loaded.most_threads() || dynamic_bytes > loaded.dynamic_shared_limit()) {
+    if (threads > card::threads_per_block || dynamic_bytes > loaded.dynamic_shared_limit()) {
         return 0;
     }
     return card::resident_blocks(threads, loaded.kernel.static_shared_bytes + dynamic_bytes);
@@ -63,7 +63,7 @@ int resident_blocks_of(const LoadedKernel& loaded, int threads, std::size_t dyna
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier, readability-identifier-naming)
 extern "C" {
 
 /// This is called from the user's own line, which the launch itself is not.
@@ -105,7 +105,7 @@ cudaError_t __cudaLaunchKernel(const void* handle, dim3 grid, dim3 block, void**
 }
 
 }  // extern "C"
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(clang-diagnostic-reserved-identifier, readability-identifier-naming)
 
 cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
                              std::size_t shared_bytes, cudaStream_t stream) {

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <type_traits>
+
 #include "emulator/runtime/api_call.hpp"
 #include "emulator/runtime/freeing.hpp"
 
@@ -70,17 +72,16 @@ void check_managed_range(Runtime& runtime, const void* pointer, std::size_t byte
     }
 }
 
-#if CUDART_VERSION >= 13000
-using Destination = cudaMemLocation;
-int device_of(const Destination& location) {
+/// CUDA 12 names a place by a device's number, and CUDA 13 by a struct.
+using Destination = std::conditional_t<CUDART_VERSION >= 13000, cudaMemLocation, int>;
+
+[[maybe_unused]] int device_of(const cudaMemLocation& location) {
     return location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId;
 }
-#else
-using Destination = int;
-int device_of(Destination device) {
+
+[[maybe_unused]] int device_of(int device) {
     return device;
 }
-#endif
 
 }  // namespace
 
@@ -229,6 +230,18 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, std::size_t bytes, Destina
         runtime.streams.enqueue(runtime.streams.at(stream), Marker{}, nullptr);
     });
 }
+
+#if CUDART_VERSION >= 12020 && CUDART_VERSION < 13000
+cudaError_t cudaMemAdvise_v2(const void* pointer, std::size_t bytes, cudaMemoryAdvise advice,
+                             cudaMemLocation location) {
+    return cudaMemAdvise(pointer, bytes, advice, device_of(location));
+}
+
+cudaError_t cudaMemPrefetchAsync_v2(const void* pointer, std::size_t bytes,
+                                    cudaMemLocation location, unsigned, cudaStream_t stream) {
+    return cudaMemPrefetchAsync(pointer, bytes, device_of(location), stream);
+}
+#endif
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, std::size_t, unsigned) {
     return api_call(__func__, [&](Runtime& runtime) {

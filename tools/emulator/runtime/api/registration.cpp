@@ -12,7 +12,7 @@ Binary& binary_of(void** handle) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier, readability-identifier-naming)
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
@@ -60,4 +60,4 @@ char __cudaInitModule(void** handle) {
 }
 
 }  // extern "C"
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(clang-diagnostic-reserved-identifier, readability-identifier-naming)

@@ -151,6 +151,13 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void*
     });
 }
 
+#if CUDART_VERSION >= 13020
+cudaError_t cudaLaunchHostFunc_v2(cudaStream_t stream, cudaHostFn_t function, void* data,
+                                  unsigned) {
+    return cudaLaunchHostFunc(stream, function, data);
+}
+#endif
+
 cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* data,
                                   unsigned flags) {
     return api_call(__func__, [&](Runtime& runtime) {

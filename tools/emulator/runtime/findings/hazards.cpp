@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <string_view>
 
 namespace warpbook::emu::runtime {
@@ -10,6 +11,8 @@ namespace {
 
 /// Operations further apart than this are not compared.
 constexpr std::size_t most_records = 512;
+/// Old ones go many at a time, since the host's pages must then be protected afresh.
+constexpr std::size_t spare_records = 128;
 
 bool has_strong_accesses(const Footprint& footprint) {
     return !footprint.strong_read.empty() || !footprint.strong_written.empty();
@@ -39,6 +42,17 @@ bool talks_with_host(const Footprint& footprint) {
            std::ranges::any_of(footprint.strong_read, is_watched);
 }
 
+/// Atomics may meet each other, but not a plain write such as the fill that zeroes their total.
+std::optional<ByteRange> find_two_writes(const Footprint& one, const Footprint& other) {
+    if (const auto range = find_overlap(one.written, other.written)) {
+        return range;
+    }
+    if (const auto range = find_overlap(one.written, other.strong_written)) {
+        return range;
+    }
+    return find_overlap(one.strong_written, other.written);
+}
+
 bool holds(const ByteRanges& ranges, Address address) {
     return find_overlap(ranges, {{address, address + 1}}).has_value();
 }
@@ -61,9 +75,10 @@ void Hazards::add(const OperationPtr& finished, Footprint footprint) {
     if (talks_with_host(footprint)) {
         ordering_.mark_known(*finished);
     }
-    if (records_.size() == most_records) {
-        guard_.needs_reset |= records_.front().is_guarded;
-        records_.pop_front();
+    if (records_.size() == most_records + spare_records) {
+        const auto kept = records_.begin() + spare_records;
+        guard_.needs_reset |= std::any_of(records_.begin(), kept, std::mem_fn(&Record::is_guarded));
+        records_.erase(records_.begin(), kept);
     }
     records_.push_back({finished, std::move(footprint)});
 }
@@ -86,7 +101,7 @@ void Hazards::compare(const Record& earlier, const Record& later) {
         return;
     }
     const auto read_after_write = find_overlap(earlier.footprint.written, later.footprint.read);
-    const auto two_writes = find_overlap(earlier.footprint.written, later.footprint.written);
+    const auto two_writes = find_two_writes(earlier.footprint, later.footprint);
     const auto write_after_read = find_overlap(earlier.footprint.read, later.footprint.written);
     const auto range = read_after_write ? read_after_write
                        : two_writes     ? two_writes

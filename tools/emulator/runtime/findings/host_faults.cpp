@@ -53,9 +53,8 @@ void report_device_address(Runtime& runtime, const HostAccess& access) {
 void report_bad_host_buffer(Runtime& runtime, const HostAccess& access) {
     runtime.log.report(
         {.kind = "invalid_pointer",
-         .message =
-             fmt::format("{} reached host address {:#x}, which the program may not {}.",
-                         this_thread().call, access.address, access.is_write ? "write" : "read"),
+         .message = fmt::format("{} reached host address {:#x}, where the program has no memory.",
+                                this_thread().call, access.address),
          .advice = "Check that the host buffer exists, and holds as many bytes as are copied."},
         current_site());
 }

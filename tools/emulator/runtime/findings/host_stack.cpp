@@ -19,9 +19,10 @@ namespace {
 using ReturnAddresses = std::vector<void*>;
 
 ReturnAddresses take_backtrace() {
-    std::array<void*, 64> addresses{};
-    const int depth = backtrace(addresses.data(), addresses.size());
-    return {addresses.begin(), addresses.begin() + depth};
+    constexpr int deepest = 64;
+    ReturnAddresses addresses(deepest);
+    addresses.resize(static_cast<std::size_t>(backtrace(addresses.data(), deepest)));
+    return addresses;
 }
 
 /// The binary that holds an address, as the loader names it, and the offset in it.

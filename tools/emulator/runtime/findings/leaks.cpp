@@ -122,7 +122,8 @@ void Leaks::report_at_exit() {
     const bool may_have_pile = current_.call == 0 && unfreed.size() > repeats_that_leak;
     for (const auto& [lines, pile] : pile_by_lines(may_have_pile ? unfreed : decltype(unfreed){})) {
         if (count_abandoned(pile) >= repeats_that_leak) {
-            log_.report(leak_finding(pile, "were each used, left for the next, and never freed"),
+            log_.report(leak_finding(
+                            pile, "are never freed, though each goes unused once the next is made"),
                         pile.begin()->second->site);
             has_leak = true;
         }

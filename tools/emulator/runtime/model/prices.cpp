@@ -14,7 +14,6 @@ constexpr double bus_bytes_per_tick = 2;  ///< In each direction.
 constexpr double pageable_bytes_per_tick = 0.5;
 constexpr double host_bytes_per_tick = 0.5;
 constexpr double issue_slots_per_tick = 4;  ///< On each multiprocessor.
-constexpr double ticks_per_dependent_slot = 4;
 constexpr double ticks_per_colliding_atomic = 2;
 constexpr Ticks starting = 1500;
 
@@ -48,10 +47,9 @@ Demand kernel_demand(const Launch& launch, const Counters& counters) {
                           sector_bytes / memory_bytes_per_tick;
     const double bus = real(std::max(counters.host_load_sectors, counters.host_store_sectors)) *
                        sector_bytes / bus_bytes_per_tick;
-    const double length =
-        std::max({1.0, issuing / busy_multiprocessors, memory, bus,
-                  real(counters.colliding_atomics) * ticks_per_colliding_atomic,
-                  real(counters.longest_warp_issue_slots) * ticks_per_dependent_slot});
+    const double length = std::max({1.0, issuing / busy_multiprocessors, memory, bus,
+                                    real(counters.colliding_atomics) * ticks_per_colliding_atomic,
+                                    real(counters.longest_warp_ticks)});
 
     // Another kernel needs both room for its blocks and a part of whatever this one uses most.
     const double room = blocks / real(resident_blocks(launch));

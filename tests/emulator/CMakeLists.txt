@@ -1,0 +1,9 @@
+add_subdirectory(conformance)
+add_subdirectory(findings)
+add_subdirectory(parser)
+add_subdirectory(patterns)
+add_subdirectory(runtime)
+
+# Only compiled: a time belongs in no test.
+add_library(emulator_benchmarks OBJECT benchmark/tiled_product.cu)
+warpbook_compile_as_exercise(emulator_benchmarks)

@@ -1,0 +1,149 @@
+// `warpbook run`, as a user meets it on a machine with no card.
+
+#include "cli/system/text.hpp"
+#include "cli/toolchain/builder.hpp"
+#include "support.hpp"
+
+namespace warpbook {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class RunCommand : public CourseCopy {
+protected:
+    /// A program whose kernel's body starts on line 3, and gets 64 floats of zero as `data`.
+    void save(const std::string& kernel, const std::string& host = "work<<<1, 64>>>(data);") const {
+        write_file(file, "#include <cstdio>\n__global__ void work(float* data) {\n" + kernel +
+                             "\n}\nint main(int argc, char** argv) {\n"
+                             "float* data; cudaMalloc(&data, 256); cudaMemset(data, 0, 256);\n" +
+                             host + "\ncudaDeviceSynchronize(); cudaFree(data);\n}\n");
+    }
+    [[nodiscard]] Reply run_file(std::vector<std::string> arguments = {}) const {
+        arguments.insert(arguments.begin(), {"run", file});
+        return warpbook(arguments);
+    }
+    /// Runs a shell's line, in which "$0" is the command line and "$1" the file.
+    [[nodiscard]] Outcome in_shell(const std::string& line) const {
+        return run({.arguments = {"sh", "-c", line, program_path("warpbook"), file},
+                    .folder = root,
+                    .environment = {"CUDA_VISIBLE_DEVICES="}});
+    }
+    static void expect_finding(const Reply& reply, const std::string& kind, int line) {
+        ASSERT_EQ(reply.exit_code, 1) << reply.text;
+        EXPECT_EQ(reply.json.at("findings").at(0).at("kind"), kind) << reply.text;
+        EXPECT_EQ(reply.json.at("findings").at(0).at("line"), line) << reply.text;
+    }
+
+    fs::path file = root / "my \"own\" $(program).CU";
+};
+
+TEST_F(RunCommand, CountsEachLaunchAndFoldsThemByKernel) {
+    save("data[threadIdx.x * 2] += 1;", "work<<<1, 32>>>(data); work<<<1, 16>>>(data);");
+    const Reply reply = run_file();
+    EXPECT_EQ(reply.exit_code, 0) << reply.text;
+    EXPECT_EQ(reply.json.at("schema"), 1);
+    EXPECT_EQ(reply.json.at("findings").size(), 0);
+    ASSERT_EQ(reply.json.at("kernels").size(), 2);
+    const nlohmann::json& first = reply.json.at("kernels").at(0);
+    EXPECT_THAT(first.at("name").get<std::string>(), HasSubstr("work"));
+    EXPECT_EQ(first.at("counters").at("global_load_requests"), 1);
+    EXPECT_EQ(first.at("counters").at("global_load_sectors"), 8);
+    EXPECT_EQ(reply.json.at("costs").at("global_store_sectors"), 12);
+    EXPECT_FALSE(reply.json.at("timeline").empty());
+    EXPECT_THAT(reply.words(), HasSubstr("2 launches, 48 threads"));
+    EXPECT_THAT(reply.words(), HasSubstr("global loads 2 requests, 6.0 sectors each"));
+}
+
+TEST_F(RunCommand, InputOutputAndArgumentsAreTheProgramsOwn) {
+    save(R"(printf("\x1b from the kernel");)",
+         R"(printf("%c %d %s|", getchar(), argc, argv[2]); work<<<1, 1>>>(data);)");
+    const Outcome outcome = in_shell(R"(echo x | "$0" run "$1" -- --json 'a b' 2>/dev/null)");
+    EXPECT_TRUE(outcome.succeeded());
+    EXPECT_EQ(outcome.output, "x 3 a b|\x1b from the kernel");
+}
+
+TEST_F(RunCommand, AFindingHasItsLineInAHeaderOfAFileSavedOnWindows) {
+    write_file(root / "mine.cuh", "\n__device__ void put(float* at) { at[1] = 1; }\n");
+    save("put(data + threadIdx.x);");
+    write_file(
+        file, "\xef\xbb\xbf#include \"mine.cuh\"\r\n" + replace_all(read_file(file), "\n", "\r\n"));
+    const Reply reply = run_file();
+    expect_finding(reply, "out_of_bounds", 2);
+    EXPECT_EQ(reply.json.at("findings").at(0).at("file"), "mine.cuh");
+    EXPECT_EQ(reply.json.at("findings").at(0).at("thread"), nlohmann::json({63, 0, 0}));
+    EXPECT_THAT(reply.text, HasSubstr("{ at[1] = 1; }"));
+}
+
+TEST_F(RunCommand, ASecondRunFindsAnUnsetFloatAndPrintsNothing) {
+    save("float sum;\nfor (int i = 0; i < 4; ++i) sum += data[i];\ndata[9] = sum;",
+         R"(puts("only once"); work<<<1, 1>>>(data);)");
+    const Reply reply = run_file();
+    expect_finding(reply, "uninitialized", 4);
+    EXPECT_EQ(reply.text.find("only once"), reply.text.rfind("only once"));
+}
+
+TEST_F(RunCommand, OnlyADebugBuildCanConvictOfASkippedBarrier) {
+    save("if (threadIdx.x < 40) {\n__syncthreads();\n}\ndata[threadIdx.x] = 1;");
+    expect_finding(run_file(), "barrier", 4);
+    expect_finding(run_file({"--debug"}), "barrier", 4);
+    save(
+        "if (threadIdx.x >= 40) { data[threadIdx.x] = -1; return; }\n"
+        "__shared__ float held[40]; held[threadIdx.x] = 2; __syncthreads();\n"
+        "data[threadIdx.x] = held[39 - threadIdx.x];");
+    const Reply honest = run_file();
+    EXPECT_EQ(honest.exit_code, 0) << honest.text;
+}
+
+TEST_F(RunCommand, AnEndlessKernelHangsAtTheLimit) {
+    save("for (int i = 1; i != 0; i += 2) data[threadIdx.x] = atomicAdd(&data[63], 1.0F);",
+         "work<<<1, 32>>>(data);");
+    expect_finding(run_file({"--instruction-limit", "100000"}), "hang", 3);
+}
+
+TEST_F(RunCommand, TheProgramsOwnFailureIsAFailure) {
+    save("", "cudaFree(data); return 7;");
+    const Reply exited = run_file();
+    EXPECT_EQ(exited.exit_code, 1);
+    EXPECT_EQ(exited.json.at("exit_code"), 7);
+    EXPECT_THAT(exited.text, HasSubstr("exited with code 7"));
+
+    save("", "abort();");
+    EXPECT_EQ(run_file().json.at("findings").at(0).at("kind"), "crash");
+    save("", R"(printf("%f", data[0]);)");
+    expect_finding(run_file(), "invalid_pointer", 7);
+    save("typo;");
+    expect_finding(run_file(), "compile_error", 3);
+}
+
+TEST_F(RunCommand, ALibraryIsUnsupportedByName) {
+    for (const char* call : {"cublasCreate_v2", "cuInit"}) {
+        write_file(file,
+                   replace_all("extern \"C\" int F(int);\nint main() { return F(0); }", "F", call));
+        const Reply reply = run_file();
+        EXPECT_EQ(reply.exit_code, 2) << reply.text;
+        EXPECT_EQ(reply.json.at("findings").at(0).at("kind"), "unsupported");
+        EXPECT_THAT(reply.text, HasSubstr(call));
+        EXPECT_THAT(reply.text, Not(HasSubstr("does not compile")));
+    }
+}
+
+TEST_F(RunCommand, AnInterruptStillTellsWhatWasFound) {
+    save("data[0] = threadIdx.x;",
+         R"(work<<<1, 64>>>(data); cudaDeviceSynchronize(); kill(getppid(), SIGINT); pause();)");
+    write_file(file, "#include <signal.h>\n#include <unistd.h>\n" + read_file(file));
+    const Reply reply = run_file();
+    EXPECT_EQ(reply.exit_code, 130) << reply.text;
+    EXPECT_EQ(reply.json.at("findings").at(0).at("kind"), "race");
+}
+
+TEST_F(RunCommand, UsageMistakesAreNamed) {
+    save("");
+    EXPECT_THAT(run_file({"--backend", "gpu"}).text, HasSubstr("No usable GPU"));
+    EXPECT_THAT(run_file({"--instruction-limit", "0"}).text, HasSubstr("from 1"));
+    EXPECT_EQ(warpbook({"run", "nowhere.cu"}).exit_code, 2);
+    EXPECT_THAT(in_shell(R"("$0" run "$1" --json -)").output, HasSubstr("needs a file"));
+}
+
+}  // namespace
+}  // namespace warpbook

@@ -1,0 +1,83 @@
+#include "cli/emulation/emulator.hpp"
+
+#include <fmt/format.h>
+
+#include <fstream>
+#include <functional>
+
+#include "cli/toolchain/compiler.hpp"
+#include "cli/toolchain/toolchain.hpp"
+#include "protocol/finding_json.hpp"
+
+namespace warpbook {
+namespace {
+
+using nlohmann::json;
+
+constexpr int architecture_without_card = 80;
+
+/// Parses only the lines that mention `key`, as a log may hold a great many launches.
+void for_each_entry(const fs::path& log, const std::string& key,
+                    const std::function<void(const json&)>& visit) {
+    const std::string quoted = '"' + key + '"';
+    std::ifstream file(log);
+    for (std::string line; std::getline(file, line);) {
+        if (line.find(quoted) != std::string::npos) {
+            if (const json entry = json::parse(line, nullptr, false); entry.contains(key)) {
+                visit(entry);
+            }
+        }
+    }
+}
+
+emu::Dim3 read_shape(const json& shape) {
+    return {shape.at(0), shape.at(1), shape.at(2)};
+}
+
+}  // namespace
+
+int architecture_to_check(const DeviceSearch& card) {
+    return architecture_for(card.device ? card.device->architecture : architecture_without_card);
+}
+
+std::string emulator_name(int architecture) {
+    return fmt::format("Warpbook emulator, compute capability {}.{}", architecture / 10,
+                       architecture % 10);
+}
+
+std::vector<std::string> emulator_environment(int architecture, const fs::path& log,
+                                              std::uint64_t instruction_limit) {
+    auto settings = emulator_preload(toolchain().build_folder / "emulator");
+    settings.push_back(fmt::format("{}={}", emu::variable::log, log.string()));
+    settings.push_back(fmt::format("{}={}", emu::variable::architecture, architecture));
+    if (instruction_limit > 0) {
+        settings.push_back(
+            fmt::format("{}={}", emu::variable::instruction_limit, instruction_limit));
+    }
+    return settings;
+}
+
+std::vector<protocol::Observation> read_logged_findings(const fs::path& log) {
+    std::vector<protocol::Observation> observations;
+    for_each_entry(log, "finding", [&](const json& entry) {
+        observations.push_back({entry.at("finding").get<emu::Finding>()});
+    });
+    return observations;
+}
+
+Profile read_profile(const fs::path& log) {
+    Profile profile;
+    for_each_entry(log, "launch", [&](const json& entry) {
+        const json& launch = entry.at("launch");
+        profile.launches.push_back({launch.at("name"), read_shape(launch.at("grid")),
+                                    read_shape(launch.at("block")), launch.at("stream"),
+                                    launch.at("device"), launch.at("counters")});
+    });
+    for_each_entry(log, "costs", [&](const json& entry) {
+        profile.costs = entry.at("costs").get<emu::Costs>();
+        profile.timeline_json = entry.at("timeline").dump();
+    });
+    return profile;
+}
+
+}  // namespace warpbook

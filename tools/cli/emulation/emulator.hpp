@@ -1,0 +1,47 @@
+/// @file
+/// Loads the emulator into a program, and reads the log that it leaves.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cli/system/files.hpp"
+#include "device/device.hpp"
+#include "protocol/messages.hpp"
+
+namespace warpbook {
+
+inline constexpr const char* emulator_target = "warpbook_emulator";
+
+/// The card's own, so that the emulator checks the same `__CUDA_ARCH__` branches; else 8.0.
+int architecture_to_check(const DeviceSearch& card);
+
+/// Its name in reports, where a card's would stand.
+std::string emulator_name(int architecture);
+
+/// Settings for Command::environment. An `instruction_limit` of 0 is the emulator's own.
+std::vector<std::string> emulator_environment(int architecture, const fs::path& log,
+                                              std::uint64_t instruction_limit = 0);
+
+struct LoggedLaunch {
+    std::string name;
+    emu::Dim3 grid;
+    emu::Dim3 block;
+    std::uint64_t stream = 0;
+    int device = 0;
+    emu::Costs counters;
+};
+
+struct Profile {
+    std::vector<LoggedLaunch> launches;
+    /// Of the whole program. These two are empty if it did not reach its exit.
+    emu::Costs costs;
+    std::string timeline_json;
+};
+
+// Both pass over a line that a crash cut short, and take a missing log for an empty one.
+std::vector<protocol::Observation> read_logged_findings(const fs::path& log);
+Profile read_profile(const fs::path& log);
+
+}  // namespace warpbook

@@ -1,0 +1,106 @@
+#include "cli/emulation/finding.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "cli/system/text.hpp"
+#include "cli/toolchain/nvcc.hpp"
+
+namespace warpbook {
+namespace {
+
+/// A line of the test's own, or of a course header, would only mislead.
+emu::SourceLine real_line(const emu::SourceLine& seen, const fs::path& file) {
+    if (seen.line <= 0 || !is_users_path(seen.file)) {
+        return {};
+    }
+    return {with_real_names(seen.file, file), seen.line};
+}
+
+Finding locate_observation(const protocol::Observation& observation, const fs::path& file) {
+    emu::Finding seen = observation.finding;
+    if (real_line(seen.where, file).line == 0) {
+        std::swap(seen.where, seen.other);
+    }
+    Finding finding =
+        locate({seen.kind, seen.message, seen.advice, seen.where}, file, observation.step);
+    finding.other = real_line(seen.other, file);
+    finding.kernel = seen.kernel;
+    finding.block = seen.block;
+    finding.thread = seen.thread;
+    return finding;
+}
+
+bool has_kind(const std::vector<Finding>& findings, const std::string& kind) {
+    return std::ranges::any_of(findings,
+                               [&](const Finding& each) { return each.problem.kind == kind; });
+}
+
+}  // namespace
+
+Finding locate(const protocol::Problem& problem, const fs::path& file, const std::string& step) {
+    const emu::SourceLine where = real_line(problem.where, file);
+    return {.problem = {problem.kind, with_real_names(problem.message, file),
+                        with_real_names(problem.advice, file)},
+            .file = where.line > 0 ? where.file : display_path(file),
+            .line = where.line,
+            .step = step};
+}
+
+Findings sort_findings(const std::vector<protocol::Observation>& observations,
+                       const fs::path& file) {
+    Findings sorted;
+    for (const protocol::Observation& observation : observations) {
+        const emu::Finding& seen = observation.finding;
+        auto& list = seen.is_note                 ? sorted.notes
+                     : seen.kind == "unsupported" ? sorted.unsupported
+                     : seen.needs_debug_build     ? sorted.unconfirmed
+                                                  : sorted.faults;
+        // Once the emulator has given up, what follows may be its own doing.
+        if (sorted.unsupported.empty() || &list == &sorted.unsupported) {
+            list.push_back(locate_observation(observation, file));
+        }
+    }
+    return sorted;
+}
+
+void prefer_debug_build(Findings& findings, const Findings& debug) {
+    std::vector<Finding> shown = debug.faults;
+    shown.insert(shown.end(), debug.unconfirmed.begin(), debug.unconfirmed.end());
+    // Without the optimiser, honest code can run past the instruction limit.
+    std::erase_if(shown, [&](const Finding& finding) {
+        return finding.problem.kind == "hang" && !has_kind(findings.faults, "hang") &&
+               !has_kind(findings.unconfirmed, "hang");
+    });
+    const auto is_replaced = [&](const Finding& old) { return has_kind(shown, old.problem.kind); };
+    std::erase_if(findings.faults, is_replaced);
+    std::erase_if(findings.unconfirmed, is_replaced);
+    findings.faults.insert(findings.faults.begin(), shown.begin(), shown.end());
+}
+
+std::vector<Finding> compile_errors(const Outcome& compiler, const fs::path& file,
+                                    std::vector<Diagnostic>& diagnostics) {
+    const auto errors = std::ranges::count_if(diagnostics, &Diagnostic::is_error);
+    const char* advice = errors > 1 ? "Later errors often follow from the first." : "";
+    if (errors == 0) {
+        const std::string message =
+            compiler.ending == Ending::timed_out
+                ? fmt::format("the compiler took more than {} s", compile_time_limit.count())
+                : "the compiler stopped";
+        diagnostics.push_back(
+            {.is_error = true, .message = message, .excerpt = first_lines(compiler.output, 8)});
+    }
+    std::vector<Finding> findings;
+    for (const Diagnostic& error : diagnostics) {
+        if (error.is_error) {
+            findings.push_back({{"compile_error", error.message, advice},
+                                error.file.empty() ? display_path(file) : error.file,
+                                error.line});
+        }
+    }
+    return findings;
+}
+
+}  // namespace warpbook

@@ -1,0 +1,110 @@
+#include "cli/grading/emulation.hpp"
+
+#include <algorithm>
+#include <future>
+#include <stdexcept>
+#include <utility>
+
+namespace warpbook {
+namespace {
+
+using protocol::Part;
+
+TestRun run_part(const CompileJob& job, protocol::Settings settings, Part part,
+                 const std::stop_token& stop = {}) {
+    settings.part = part;
+    return run_test_emulated(job.exercise, std::move(settings), job.architecture, stop);
+}
+
+bool ran_to_the_end(const protocol::Report& report) {
+    return report.finished && !report.problem && report.error.empty();
+}
+
+TestRun run_side_by_side(const CompileJob& job, const protocol::Settings& settings) {
+    std::stop_source counting;
+    auto counted_run = std::async(std::launch::async, run_part, std::cref(job), settings,
+                                  Part::counted_size, counting.get_token());
+    TestRun cases = run_part(job, settings, Part::cases);
+    if (!ran_to_the_end(cases.report) ||
+        !sort_findings(cases.report.observations, job.file).faults.empty()) {
+        counting.request_stop();  // The smaller case is the one to report.
+        return cases;
+    }
+
+    TestRun whole = counted_run.get();
+    whole.report.cases_passed = cases.report.cases_passed;
+    auto& observations = whole.report.observations;
+    observations.insert(observations.begin(), cases.report.observations.begin(),
+                        cases.report.observations.end());
+    whole.process.output.insert(0, cases.process.output);
+    return whole;
+}
+
+/// The steps about which a -G build could say more. The optimiser merges lines, and drops a read of
+/// a variable that was never set.
+std::vector<std::string> steps_in_doubt(const Emulation& emulation) {
+    std::vector<std::string> steps;
+    steps.reserve(emulation.findings.unconfirmed.size() + 1);
+    for (const Finding& finding : emulation.findings.unconfirmed) {
+        steps.push_back(finding.step);
+    }
+    const auto& faults = emulation.findings.faults;
+    const protocol::Report& report = emulation.run.report;
+    if (!faults.empty()) {
+        const Finding& first = faults.front();
+        // A second wait for the instruction limit would teach nothing.
+        if (first.thread && (first.problem.kind != "hang" || first.line == 0)) {
+            steps.push_back(first.step);
+        }
+    } else if (report.problem && report.problem->kind == "wrong_result") {
+        steps.push_back(report.step);
+    }
+    return steps;
+}
+
+void consult_debug_build(CompileJob job, protocol::Settings settings, Emulation& emulation) {
+    settings.only_steps = steps_in_doubt(emulation);
+    if (settings.only_steps.empty() || !emulation.findings.unsupported.empty()) {
+        return;
+    }
+    job.debug = true;
+    const ScratchFolder scratch;
+    if (const Compiled compiled = compile(job, scratch); compiled.compiler.succeeded()) {
+        settings.submission = compiled.module;
+        const TestRun run = run_part(job, settings, Part::all);
+        prefer_debug_build(emulation.findings, sort_findings(run.report.observations, job.file));
+    }
+}
+
+}  // namespace
+
+Emulation emulate(const CompileJob& job, const protocol::Settings& settings) {
+    Emulation emulation{settings.part == Part::all ? run_side_by_side(job, settings)
+                                                   : run_part(job, settings, settings.part)};
+    emulation.findings = sort_findings(emulation.run.report.observations, job.file);
+    consult_debug_build(job, settings, emulation);
+    return emulation;
+}
+
+protocol::Count with_resources(protocol::Count count, const Resources& resources) {
+    count.costs["registers"] = resources.registers;
+    count.costs["spill_bytes"] = resources.spill_bytes;
+    return count;
+}
+
+protocol::Count count_baseline(const Exercise& exercise, int architecture, std::uint64_t seed) {
+    const fs::path library =
+        compile_course_file(exercise, exercise.test_file("_baseline.cu"), architecture);
+    const protocol::Report report =
+        run_test_emulated(exercise,
+                          {.submission = library, .seed = seed, .part = Part::counted_size},
+                          architecture)
+            .report;
+    if (!report.count) {
+        throw std::runtime_error("the course's baseline could not be counted: " +
+                                 (report.problem ? report.problem->message : report.error));
+    }
+    return with_resources(*report.count, resources_of_course_file(library));
+}
+
+}  // namespace warpbook

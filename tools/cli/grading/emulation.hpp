@@ -1,0 +1,28 @@
+/// @file
+/// Runs an exercise's test on the emulator, as often as it takes to be sure of what it found.
+#pragma once
+
+#include <optional>
+
+#include "cli/emulation/finding.hpp"
+#include "cli/grading/test_run.hpp"
+#include "cli/toolchain/compiler.hpp"
+
+namespace warpbook {
+
+struct Emulation {
+    TestRun run;  ///< As if one process had run all the steps, up to the first that failed.
+    Findings findings;
+};
+
+/// @param settings names the compiled `job` as its submission. With `Part::all`, the cases and the
+///        counted size run side by side.
+Emulation emulate(const CompileJob& job, const protocol::Settings& settings);
+
+/// Adds the assembler's figures to the emulator's.
+protocol::Count with_resources(protocol::Count count, const Resources& resources);
+
+/// Throws if the course's own baseline cannot be counted.
+protocol::Count count_baseline(const Exercise& exercise, int architecture, std::uint64_t seed);
+
+}  // namespace warpbook

@@ -1,0 +1,91 @@
+#include "cli/reports/findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/system/text.hpp"
+#include "cli/toolchain/source_text.hpp"
+
+namespace warpbook {
+namespace {
+
+constexpr std::size_t most_shown = 3;
+
+std::string format_line(const std::string& file, int line, const std::string& remark, Style style) {
+    if (line == 0) {
+        return "";
+    }
+    return fmt::format("  {}: {}\n", bold(printable(fmt::format("{}:{}", file, line)), style),
+                       remark) +
+           quotation(first_lines(source_line(file, line), 1));
+}
+
+std::string coordinates(const emu::Dim3& at) {
+    return fmt::format("({}, {}, {})", at.x, at.y, at.z);
+}
+
+std::string format_culprit(const Finding& finding) {
+    if (finding.kernel.empty()) {
+        return "";
+    }
+    return paragraph(fmt::format("In kernel {}{}{}:", finding.kernel,
+                                 finding.block ? ", block " + coordinates(*finding.block) : "",
+                                 finding.thread ? ", thread " + coordinates(*finding.thread) : ""));
+}
+
+/// A test sees a wrong result only afterwards, so the launch is all that it can point to.
+bool points_to_launch(const Finding& finding) {
+    return finding.problem.kind == "wrong_result" || finding.problem.kind == "unwritten";
+}
+
+}  // namespace
+
+std::string format_diagnostics(const std::vector<Diagnostic>& all, bool errors) {
+    std::string text;
+    std::size_t count = 0;
+    for (const Diagnostic& found : all) {
+        if (found.is_error == errors && ++count <= most_shown) {
+            const std::string place =
+                found.file.empty() ? "" : fmt::format("{}:{}: ", found.file, found.line);
+            text += printable(fmt::format("  {}{}: {}\n", place, errors ? "error" : "warning",
+                                          found.message)) +
+                    quotation(found.excerpt);
+        }
+    }
+    if (count > most_shown) {
+        text += fmt::format("  ... and {} more\n", count - most_shown);
+    }
+    return text.empty() ? text : text + "\n";
+}
+
+std::string format_finding(const Finding& finding, Style style) {
+    const protocol::Problem& problem = finding.problem;
+    const std::string remark =
+        problem.kind + (points_to_launch(finding) ? ", after this launch" : "");
+    std::string text = format_line(finding.file, finding.line, remark, style);
+    if (finding.other.line != finding.line || finding.other.file != finding.file) {
+        text += format_line(finding.other.file, finding.other.line, "the other side", style);
+    }
+    return text + format_culprit(finding) + paragraph(problem.message) + paragraph(problem.advice);
+}
+
+std::string format_briefly(const char* label, const std::vector<Finding>& findings,
+                           std::size_t most) {
+    std::string text;
+    for (std::size_t i = 0; i < std::min(most, findings.size()); ++i) {
+        const Finding& finding = findings[i];
+        const std::string place =
+            finding.line > 0
+                ? fmt::format(", {}:{}", fs::path(finding.file).filename().string(), finding.line)
+                : "";
+        const std::string step = finding.step.empty() ? "" : ", with " + finding.step;
+        text += paragraph(fmt::format("{}{}{}: {}", label, place, step, finding.problem.message));
+    }
+    if (findings.size() > most) {
+        text += fmt::format("  ... and {} more\n", findings.size() - most);
+    }
+    return text.empty() ? text : "\n" + text;
+}
+
+}  // namespace warpbook

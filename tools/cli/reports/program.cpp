@@ -1,0 +1,141 @@
+#include "cli/reports/program.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "cli/course/costs.hpp"
+#include "cli/reports/costs.hpp"
+#include "cli/reports/findings.hpp"
+#include "cli/system/text.hpp"
+
+namespace warpbook {
+namespace {
+
+constexpr std::size_t most_kernels = 8;
+constexpr std::size_t most_findings = 10;
+constexpr std::size_t longest_name = 76;
+
+struct KernelTotal {
+    std::string name;
+    std::size_t launches = 0;
+    emu::Costs counters;
+};
+
+/// The kernel with the most instructions comes first.
+std::vector<KernelTotal> fold(const std::vector<LoggedLaunch>& launches) {
+    std::map<std::string, KernelTotal> by_name;
+    for (const LoggedLaunch& launch : launches) {
+        KernelTotal& total = by_name[launch.name];
+        total.name = launch.name;
+        ++total.launches;
+        for (const auto& [name, count] : launch.counters) {
+            total.counters[name] += count;
+        }
+    }
+    std::vector<KernelTotal> totals;
+    totals.reserve(by_name.size());
+    for (const auto& [name, total] : by_name) {
+        totals.push_back(total);
+    }
+    std::ranges::stable_sort(totals, std::greater{}, [](const KernelTotal& total) {
+        return total.counters.at("warp_instructions");
+    });
+    return totals;
+}
+
+std::string format_kernel(const KernelTotal& total, Style style) {
+    const auto count = [&](const std::string& name) { return total.counters.at(name); };
+    const std::string name = total.name.size() > longest_name
+                                 ? total.name.substr(0, longest_name - 3) + "..."
+                                 : total.name;
+    std::string text = fmt::format("  {}\n    {} launch{}, {} threads in all\n",
+                                   bold(printable(name), style), total.launches,
+                                   total.launches == 1 ? "" : "es", format_count(count("threads")));
+    const auto row = [&](const char* title, const std::string& whole, const char* whole_words,
+                         const std::string& part, const char* part_words) {
+        if (count(whole) > 0) {
+            text += fmt::format("    {:<15}{:>12} {}, {:.1f} {} each\n", title,
+                                format_count(count(whole)), whole_words, count(part) / count(whole),
+                                part_words);
+        }
+    };
+    const auto memory = [&](const char* title, const std::string& access, const char* unit) {
+        row(title, access + "_requests", "requests", access + "_" + unit, unit);
+    };
+    row("instructions", "warp_instructions", "by warps", "thread_instructions", "of 32 lanes");
+    memory("global loads", "global_load", "sectors");
+    memory("global stores", "global_store", "sectors");
+    memory("global atomics", "global_atomic", "operations");
+    memory("shared loads", "shared_load", "wavefronts");
+    memory("shared stores", "shared_store", "wavefronts");
+    memory("shared atomics", "shared_atomic", "wavefronts");
+    memory("constant loads", "constant_load", "passes");
+    return text;
+}
+
+std::string format_profile(const Profile& profile, Style style) {
+    const auto totals = fold(profile.launches);
+    std::string text;
+    for (std::size_t i = 0; i < std::min(most_kernels, totals.size()); ++i) {
+        text += format_kernel(totals[i], style);
+    }
+    if (totals.size() > most_kernels) {
+        text += fmt::format("  ... and {} smaller kernels, which --json lists\n",
+                            totals.size() - most_kernels);
+    }
+    std::vector<std::string> host;
+    for (const char* name : {"api_calls", "host_waits", "bytes_uploaded", "bytes_downloaded"}) {
+        if (profile.costs.contains(name) && profile.costs.at(name) > 0) {
+            host.push_back(words_for_cost(name) + ": " + format_count(profile.costs.at(name)));
+        }
+    }
+    text += paragraph(fmt::to_string(fmt::join(host, "; ")));
+    return text.empty() ? text : "\n" + bold("Counted costs", style) + "\n" + text;
+}
+
+std::string format_ending(const ProgramRun& run) {
+    if (run.interrupted_by != 0) {
+        return "Interrupted.\n";
+    }
+    if (!run.outcome) {
+        return "The program was not run.\n";
+    }
+    std::string text;
+    if (run.outcome->ending == Ending::exited && run.outcome->code != 0) {
+        text = fmt::format("The program exited with code {}.\n", run.outcome->code);
+    }
+    if (run.status() == Status::error) {
+        return text + "No verdict: the emulator could not run all of it.\n";
+    }
+    if (const std::size_t count = run.findings.size(); count > 0) {
+        return text + fmt::format("{} finding{}.\n", count, count == 1 ? "" : "s");
+    }
+    return run.emulated ? text + "No findings.\n" : text;
+}
+
+}  // namespace
+
+std::string format_program_run(const ProgramRun& run, Style style) {
+    if (const std::string errors = format_diagnostics(run.diagnostics, /*errors=*/true);
+        !errors.empty()) {
+        return errors + "The file does not compile.\n";
+    }
+    std::string text = format_profile(run.profile, style) + format_briefly("Note", run.notes, 5);
+    if (const std::string warnings = format_diagnostics(run.diagnostics, /*errors=*/false);
+        !warnings.empty()) {
+        text += "\n" + warnings.substr(0, warnings.size() - 1);
+    }
+    for (std::size_t i = 0; i < std::min(most_findings, run.findings.size()); ++i) {
+        const Finding& finding = run.findings[i];
+        text += "\n" + format_finding(finding, style);
+        text += finding.lesson.empty() ? "" : printable("  Lesson: " + finding.lesson + "\n");
+    }
+    const std::string ending = format_ending(run);
+    return ending.empty() ? text : text + "\n" + ending;
+}
+
+}  // namespace warpbook

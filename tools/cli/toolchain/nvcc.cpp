@@ -1,0 +1,141 @@
+#include "cli/toolchain/nvcc.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+#include <stdexcept>
+
+#include "cli/system/text.hpp"
+#include "cli/toolchain/toolchain.hpp"
+
+namespace warpbook {
+namespace {
+
+// nvcc passes its arguments through a shell, so no user's path may be among them. It runs in a
+// scratch folder and sees only these names.
+constexpr const char* copy_name = "warpbook_source.cu";
+constexpr const char* beside_link = "warpbook_beside";
+
+std::string include_link(std::size_t number) {
+    return fmt::format("warpbook_include{}", number);
+}
+
+/// Reads the Makefile rule that `nvcc -MD` writes: a target, then one header on each line.
+std::vector<fs::path> read_headers(const fs::path& folder) {
+    std::vector<fs::path> headers;
+    if (!fs::exists(folder / "headers")) {
+        return headers;
+    }
+    for (std::string line : split_lines(read_file(folder / "headers"))) {
+        if (line.starts_with(' ') || line.starts_with('\t')) {
+            line.erase(line.find_last_not_of(" \\") + 1);
+            line.erase(0, line.find_first_not_of(" \t"));
+            headers.push_back(fs::weakly_canonical(folder / replace_all(line, "\\ ", " ")));
+        }
+    }
+    return headers;
+}
+
+/// The number just before `words` in `line`, or 0.
+int number_before(const std::string& line, const char* words) {
+    int number = 0;
+    if (const std::size_t end = line.find(words); end != std::string::npos && end > 0) {
+        std::istringstream(line.substr(line.rfind(' ', end - 1) + 1)) >> number;
+    }
+    return number;
+}
+
+/// Takes the lines of `ptxas -v` out of the compiler's output.
+Resources take_resources(std::string& output) {
+    Resources most;
+    std::string rest;
+    for (const std::string& line : split_lines(output)) {
+        if (line.starts_with("ptxas info") || line.ends_with(" bytes spill loads")) {
+            most.registers = std::max(most.registers, number_before(line, " registers"));
+            most.spill_bytes =
+                std::max(most.spill_bytes, number_before(line, " bytes spill stores"));
+        } else {
+            rest += line + "\n";
+        }
+    }
+    output = rest;
+    return most;
+}
+
+/// Line tables hold whole paths, so they have the scratch folder in front of `name`.
+std::string without_scratch_folder(std::string text, const std::string& name) {
+    const std::string folder = fs::weakly_canonical(fs::temp_directory_path()) / "warpbook-";
+    for (auto at = text.find(folder); at != std::string::npos; at = text.find(folder, at + 1)) {
+        const std::size_t slash = text.find('/', at + folder.size());
+        if (slash != std::string::npos && text.compare(slash + 1, name.size(), name) == 0) {
+            text.erase(at, slash + 1 - at);
+        }
+    }
+    return text;
+}
+
+}  // namespace
+
+std::vector<std::string> nvcc_command(int architecture, bool debug,
+                                      const std::vector<std::string>& libraries) {
+    const Toolchain& tools = toolchain();
+    std::vector<std::string> command{tools.nvcc, "-ccbin", tools.host_compiler};
+    command.insert(command.end(), tools.nvcc_flags.begin(), tools.nvcc_flags.end());
+    if (debug) {
+        std::ranges::replace(command, std::string("-lineinfo"), std::string("-G"));
+    }
+    command.insert(command.end(),
+                   {fmt::format("-arch=sm_{}", architecture), "-Xptxas=-v", "-cudart=shared", "-L",
+                    tools.cuda_library_folder, "-Xlinker=-rpath=" + tools.cuda_library_folder});
+    for (const std::string& library : libraries) {
+        command.push_back("-l" + library);
+    }
+    return command;
+}
+
+Compiled run_nvcc(std::vector<std::string> command, const Source& source,
+                  const std::string& product, const ScratchFolder& scratch) {
+    const fs::path& folder = scratch.path();
+    write_file(folder / copy_name, source.text);
+    const auto include = [&](const fs::path& target, const std::string& link) {
+        fs::create_directory_symlink(target, folder / link);
+        command.insert(command.end(), {"-I", link});
+    };
+    include(fs::absolute(source.file).parent_path(), beside_link);
+    for (std::size_t i = 0; i < source.include_folders.size(); ++i) {
+        include(source.include_folders[i], include_link(i));
+    }
+    command.insert(command.end(), {"-MD", "-MF", "headers", copy_name, "-o", product});
+
+    Compiled compiled{.compiler = run({.arguments = command,
+                                       .folder = folder,
+                                       .environment = {"LC_ALL=C", "TMPDIR=."},
+                                       .time_limit = compile_time_limit,
+                                       .address_space_limit = std::size_t{4} << 30U}),
+                      .module = folder / product,
+                      .headers = read_headers(folder)};
+    std::string& output = compiled.compiler.output;
+    if (compiled.compiler.ending == Ending::exited && compiled.compiler.code == exit_not_started) {
+        throw std::runtime_error("the compiler did not run: " + output);
+    }
+    compiled.resources = take_resources(output);
+    output = with_real_names(output, source.file);
+    for (std::size_t i = 0; i < source.include_folders.size(); ++i) {
+        output = replace_all(output, include_link(i), display_path(source.include_folders[i]));
+    }
+    return compiled;
+}
+
+std::string with_real_names(const std::string& text, const fs::path& file) {
+    const std::string folder = display_path(fs::absolute(file).parent_path());
+    std::string real = without_scratch_folder(without_scratch_folder(text, beside_link), copy_name);
+    real = replace_all(real, std::string(beside_link) + "/", folder == "." ? "" : folder + "/");
+    return replace_all(real, copy_name, display_path(file));
+}
+
+bool is_users_path(const std::string& path) {
+    return path.ends_with(copy_name) || path.find(beside_link) != std::string::npos;
+}
+
+}  // namespace warpbook

@@ -1,0 +1,52 @@
+/// @file
+/// Runs nvcc on a copy of a user's file, and turns the copy's names back into the real ones.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "cli/system/process.hpp"
+
+namespace warpbook {
+
+inline constexpr std::chrono::seconds compile_time_limit{60};
+
+/// The most that any one function needs, as `ptxas -v` reports it.
+struct Resources {
+    int registers = 0;
+    int spill_bytes = 0;
+};
+
+struct Compiled {
+    Outcome compiler;  ///< Its output names the real file, not the copy.
+    fs::path module;   ///< Exists if the compiler succeeded.
+    std::vector<fs::path> headers;
+    std::vector<std::string> imports;  ///< The functions that it calls in other libraries.
+    std::vector<std::string> exports;  ///< Its functions that have the exercise's name.
+    Resources resources;
+};
+
+/// A user's file, and the course's folders that it may include from.
+struct Source {
+    fs::path file;
+    std::string text;
+    std::vector<fs::path> include_folders;
+};
+
+/// The compiler and the flags that every file gets.
+std::vector<std::string> nvcc_command(int architecture, bool debug,
+                                      const std::vector<std::string>& libraries);
+
+/// Compiles `source` in `scratch`, with the result in a file named `product`.
+Compiled run_nvcc(std::vector<std::string> command, const Source& source,
+                  const std::string& product, const ScratchFolder& scratch);
+
+/// Puts the real path wherever `text` names the file's copy or a header beside it, as `__FILE__`,
+/// assertions and line tables do.
+std::string with_real_names(const std::string& text, const fs::path& file);
+
+/// True for a path, as the compiler saw it, of the file's copy or a header found from its folder.
+bool is_users_path(const std::string& path);
+
+}  // namespace warpbook

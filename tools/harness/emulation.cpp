@@ -1,0 +1,67 @@
+#include "harness/emulation.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "harness/session.hpp"
+
+namespace warpbook {
+namespace {
+
+/// Every report repeats them all, and nobody reads more than a few.
+constexpr std::ptrdiff_t most_of_a_kind = 5;
+
+auto identity(const emu::Finding& finding) {
+    return std::tie(finding.kind, finding.is_note, finding.needs_debug_build, finding.where.file,
+                    finding.where.line, finding.other.line, finding.kernel);
+}
+
+}  // namespace
+
+emu::Inspector* emulator() {
+    static const auto entry =
+        reinterpret_cast<emu::Inspector* (*)()>(dlsym(RTLD_DEFAULT, emu::inspector_entry));
+    return entry != nullptr ? entry() : nullptr;
+}
+
+WatchedCall watch_call(const void* function, const std::function<void()>& invoke,
+                       bool may_return_early, std::uint64_t grid_ends) {
+    emu::Inspector* inspector = emulator();
+    if (inspector == nullptr) {
+        invoke();
+        return {};
+    }
+    inspector->run_only_grid_ends(grid_ends);
+    inspector->begin_call(function);
+    invoke();
+    WatchedCall call{.unjoined_work = inspector->find_unjoined_work(may_return_early)};
+    call.costs = inspector->end_call();
+    if (const auto lines = inspector->launch_lines(); !lines.empty()) {
+        call.last_launch = lines.back();
+    }
+    return call;
+}
+
+void observe(const emu::Finding& finding) {
+    protocol::Report& report = session().report;
+    const auto is_same = [&](const protocol::Observation& seen) {
+        return identity(seen.finding) == identity(finding);
+    };
+    const auto is_alike = [&](const protocol::Observation& seen) {
+        return seen.finding.kind == finding.kind && seen.finding.is_note == finding.is_note;
+    };
+    if (std::ranges::none_of(report.observations, is_same) &&
+        std::ranges::count_if(report.observations, is_alike) < most_of_a_kind) {
+        report.observations.push_back({finding, report.step});
+    }
+}
+
+void collect_findings() {
+    if (emu::Inspector* inspector = emulator()) {
+        std::ranges::for_each(inspector->findings(), observe);
+    }
+}
+
+}  // namespace warpbook

@@ -1,0 +1,110 @@
+// A trial's call, and what must hold after every call whatever the exercise.
+
+#include <fmt/format.h>
+
+#include <exception>
+#include <stdexcept>
+
+#include "device/device.hpp"
+#include "harness/cuda_call.hpp"
+#include "harness/diagnosis.hpp"
+#include "harness/failure.hpp"
+#include "harness/trial.hpp"
+
+namespace warpbook {
+namespace {
+
+std::optional<std::size_t> find_changed(const Words& words, const Contents& contents) {
+    if (contents.listed.empty()) {
+        return words.find_changed(contents.random);
+    }
+    const auto now = words.read();
+    const auto changed = std::ranges::mismatch(now, contents.listed).in1;
+    return changed == now.end() ? std::nullopt : std::optional<std::size_t>(changed - now.begin());
+}
+
+void stop_for_setup_problem(std::string_view error_text) {
+    if (const auto problem = find_setup_problem(error_text)) {
+        throw std::runtime_error(*problem);
+    }
+}
+
+}  // namespace
+
+void Trial::run(const void* function, const std::function<void()>& invoke) {
+    const bool may_return_early = layout().has_result_on_device;
+    must_succeed(cudaDeviceSynchronize(), "prepare the inputs");
+
+    std::optional<std::string> thrown;
+    std::optional<protocol::Problem> stopped;
+    const auto contained = [&] {
+        take_launches();
+        try {
+            invoke();
+        } catch (const Failure& failure) {
+            stopped = failure.problem();
+        } catch (const std::exception& exception) {
+            thrown = exception.what();
+        } catch (...) {
+            thrown = "an exception that is no std::exception";
+        }
+    };
+    if (is_timed()) {
+        setup_.stopwatch->time(function, contained, may_return_early);
+    } else {
+        watched_ = watch_call(function, contained, may_return_early, grid_ends_);
+    }
+    launches_ = take_launches();
+
+    if (stopped) {
+        stopped->where = watched_.last_launch;
+        throw Failure(*stopped);
+    }
+    check_ending(thrown);
+    if (!setup_.trusted) {
+        check_surroundings();
+    }
+}
+
+void Trial::check_ending(const std::optional<std::string>& thrown) {
+    if (const cudaError_t fault = cudaDeviceSynchronize(); fault != cudaSuccess) {
+        throw Failure(diagnose_cuda_error(fault, launches_));
+    }
+    unread_error_ = cudaGetLastError();
+    if (!on_emulator()) {
+        stop_for_setup_problem(thrown.value_or("") + cudaGetErrorString(unread_error_));
+    }
+    if (thrown) {
+        throw Failure(diagnose_exception(*thrown, launches_));
+    }
+    // A copy of no bytes waits for nothing, and nobody can read an empty result too early.
+    if (watched_.unjoined_work && !layout().has_empty_result) {
+        throw Failure({"unfinished_work",
+                       "Nothing waits for this work, so a card could be still working when the "
+                       "result is due, and a caller would read it too early.",
+                       advice_on_joining, *watched_.unjoined_work});
+    }
+}
+
+void Trial::check_surroundings() const {
+    for (const auto& [name, array] : arrays_) {
+        const Words words = array.buffer->words();
+        if (const auto index = array.buffer->find_overrun()) {
+            throw Failure({"out_of_bounds",
+                           fmt::format("{}[{}] was written, but the length of {} is {}.", name,
+                                       *index, name, words.count),
+                           "The last block has more threads than there is work. Guard each access "
+                           "with a test such as `if (i < n)`."});
+        }
+        if (array.role != Role::input) {
+            continue;
+        }
+        if (const auto index = find_changed(words, array.contents)) {
+            throw Failure({"input_changed",
+                           fmt::format("The input {}[{}] was changed.", name, *index),
+                           "Inputs belong to the caller. Use a buffer of your own for scratch."});
+        }
+    }
+}
+
+}  // namespace warpbook

@@ -1,0 +1,101 @@
+// A trial after its call: comparing the result with what the test expects.
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "harness/diagnosis.hpp"
+#include "harness/failure.hpp"
+#include "harness/session.hpp"
+#include "harness/trial.hpp"
+
+namespace warpbook {
+
+std::vector<std::size_t> Trial::choose_samples(const AnyArray& output, const Sampling& sampling) {
+    const std::size_t size = output.words.count;
+    // Random samples could miss a few unwritten cells, but a search for the poison cannot.
+    auto indices = setup_.trusted ? std::vector<std::size_t>{} : output.words.find_poison();
+    indices.insert(indices.end(), sampling.also.begin(), sampling.also.end());
+    indices.insert(indices.end(), {0, size - 1});
+    for (std::size_t i = 0; i < sampling.random_cells; ++i) {
+        indices.push_back(random_() % size);
+    }
+    std::ranges::sort(indices);
+    indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
+    return indices;
+}
+
+void Trial::expect(const AnyArray& output, const std::function<Allowed(std::size_t)>& expected,
+                   const Sampling& sampling) {
+    if (!setup_.checked) {
+        return;
+    }
+    const bool sampled = is_timed() && output.words.count > sampling.random_cells;
+    const auto indices = sampled ? choose_samples(output, sampling) : std::vector<std::size_t>{};
+    auto cells = sampled ? output.words.read(indices) : output.words.read();
+    const auto tracked = arrays_.find(output.name);
+
+    Comparison comparison;
+    comparison.cells_checked = cells.size();
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        const std::size_t index = sampled ? indices[i] : i;
+        const Allowed allowed = expected(index);
+        if (!allowed.contains(output.value_of(cells[i]))) {
+            const bool untouched =
+                tracked != arrays_.end() && cells[i] == tracked->second.contents[index];
+            // Such a cell may be the work of a block that was not run.
+            if (!untouched || grid_ends_ == 0) {
+                comparison.wrong.push_back({index, cells[i], allowed, untouched});
+            }
+        }
+    }
+    if (!comparison.wrong.empty()) {
+        if (!sampled) {
+            comparison.all_cells = std::move(cells);
+        }
+        fail(diagnose_wrong_cells(output, comparison, launches_));
+    }
+    check_written(output);
+}
+
+/// Junk can equal the right answer, as fresh memory's zeros often do.
+void Trial::check_written(const AnyArray& output) const {
+    const Words& words = output.words;
+    if (!on_emulator() || words.place != Place::device || words.count == 0 || grid_ends_ != 0) {
+        return;
+    }
+    const auto byte = emulator()->find_unwritten(words.data, words.count * sizeof *words.data);
+    if (!byte) {
+        return;
+    }
+    collect_findings();
+    const auto names_the_read = [](const protocol::Observation& seen) {
+        return seen.finding.kind == "uninitialized" && !seen.finding.is_note;
+    };
+    if (std::ranges::none_of(session().report.observations, names_the_read)) {
+        observe({.kind = "uninitialized",
+                 .message = fmt::format("{}[{}] was never written, or is a copy of memory that "
+                                        "nobody wrote.",
+                                        output.name, *byte / sizeof *words.data),
+                 .advice = "Memory from cudaMalloc and shared memory start as junk. Store a value "
+                           "in every cell before you copy it to the output.",
+                 .where = watched_.last_launch});
+    }
+}
+
+void Trial::require(bool holds, const std::string& what_happened, const std::string& advice) const {
+    if (!holds && setup_.checked) {
+        fail({"wrong_result", what_happened, advice});
+    }
+}
+
+void Trial::fail(protocol::Problem problem) const {
+    // An unread error fails nothing by itself, but it is the best account of a wrong result.
+    if (unread_error_ != cudaSuccess) {
+        problem = diagnose_cuda_error(unread_error_, launches_);
+    }
+    problem.where = watched_.last_launch;
+    throw Failure(std::move(problem));
+}
+
+}  // namespace warpbook
