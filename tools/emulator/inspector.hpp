@@ -39,8 +39,13 @@ public:
     /// Where the program queued work that the host has not waited for. With
     /// `default_stream_suffices`, work that the default stream waits for does not count.
     virtual std::optional<SourceLine> find_unjoined_work(bool default_stream_suffices) = 0;
-    /// The lines of the launches in the last call, in order, up to a few.
+    /// The lines of the last few launches in the last call, in order.
     virtual std::vector<SourceLine> launch_lines() = 0;
+    /// The line of a copy of exactly `bytes`, if it was the last call's only copy to or from an
+    /// array of `size` bytes. A call with `most_copies` or more gets no answer.
+    virtual std::optional<SourceLine> find_only_copy(const void* start, std::size_t size,
+                                                     std::size_t bytes) = 0;
+    static constexpr std::size_t most_copies = 64;
 
     /// Runs only this many blocks at each end of later grids, or all again if it is 0. This is for
     /// a test of indices in a grid that is far too large to emulate.

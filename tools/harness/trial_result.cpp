@@ -89,7 +89,26 @@ void Trial::require(bool holds, const std::string& what_happened, const std::str
     }
 }
 
+/// A copy that was given the number of elements, where it needs the number of bytes.
+std::optional<protocol::Problem> Trial::find_short_copy() const {
+    for (const auto& [name, array] : arrays_) {
+        const Words words = array.buffer->words();
+        const std::size_t needed = words.count * sizeof *words.data;
+        if (const auto line = emulator()->find_only_copy(words.data, needed, words.count)) {
+            return protocol::Problem{
+                "api_misuse",
+                fmt::format("The result is wrong, and this copy moves {} of the {} bytes of {}.",
+                            words.count, needed, name),
+                "Copies count bytes, not elements: multiply by the element's size.", *line};
+        }
+    }
+    return std::nullopt;
+}
+
 void Trial::fail(protocol::Problem problem) const {
+    if (const auto short_copy = on_emulator() ? find_short_copy() : std::nullopt) {
+        throw Failure(*short_copy);
+    }
     // An unread error fails nothing by itself, but it is the best account of a wrong result.
     if (unread_error_ != cudaSuccess) {
         problem = diagnose_cuda_error(unread_error_, launches_);

@@ -59,7 +59,12 @@ CASE(two_writers) {
 }
 
 __global__ void count_threads(int* total) {
+#ifdef __CUDACC_DEBUG__
+    // With -G, atomicAdd always fetches the old value, as the reader of a flag would.
+    asm volatile("red.add.s32 [%0], 1;" ::"l"(total) : "memory");
+#else
     atomicAdd(total, 1);
+#endif
 }
 
 CASE(total_zeroed_in_another_stream) {

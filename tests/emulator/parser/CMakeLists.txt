@@ -4,7 +4,7 @@ add_executable(parser_test parser_test.cpp mutation_test.cpp ${parser_sources})
 target_compile_definitions(parser_test PRIVATE SAMPLE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_options(parser_test PRIVATE -O0)
 target_link_libraries(parser_test PRIVATE warpbook_options GTest::gmock GTest::gtest_main)
-warpbook_compile_in_batches(parser_test 8)
+warpbook_compile_in_batches(parser_test 2)
 
 # Real PTX to mutate, from the toolkit in use.
 foreach(flag IN ITEMS lineinfo G)

@@ -14,7 +14,7 @@ LD_LIBRARY_PATH="$(dirname "$library")${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" \
     "$program" > "$scratch/names"
 grep '^{ *"launch"' "$scratch/log" | paste -d ' ' "$scratch/names" - > "$scratch/launches"
 
-awk '
+awk -v differences="$scratch/differences" '
     function fail(message) { print message; failed = 1 }
     FNR == NR { launch[$1] = $0; launches++; next }
     /^#/ { next }
@@ -30,7 +30,7 @@ awk '
             sub(/.*: */, "", counted)
             if (counted + 0 == $i) continue
             difference = $1 ": " counter[i] " is " $i " on the card and " counted " in the emulator"
-            if ($1 ~ /^assembler\//) print difference ", which runs the PTX as it is"
+            if ($1 ~ /^assembler\//) print difference > differences
             else fail(difference)
         }
     }
@@ -41,3 +41,6 @@ awk '
         print patterns + 0 " launches compared"
         exit failed
     }' "$scratch/launches" "$(dirname "$0")/counts.txt"
+
+# Where the assembler changes the accesses, the counts must differ just as docs/emulator.md says.
+diff "$(dirname "$0")/differences.txt" "$scratch/differences"

@@ -34,6 +34,13 @@ TestRun run_side_by_side(const CompileJob& job, const protocol::Settings& settin
     TestRun whole = counted_run.get();
     whole.report.cases_passed = cases.report.cases_passed;
     auto& observations = whole.report.observations;
+    std::erase_if(observations, [&](const protocol::Observation& later) {
+        return std::ranges::any_of(cases.report.observations, [&](const auto& earlier) {
+            return earlier.finding.is_note && later.finding.is_note &&
+                   earlier.finding.kind == later.finding.kind &&
+                   earlier.finding.where.line == later.finding.where.line;
+        });
+    });
     observations.insert(observations.begin(), cases.report.observations.begin(),
                         cases.report.observations.end());
     whole.process.output.insert(0, cases.process.output);

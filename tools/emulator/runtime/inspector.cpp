@@ -45,7 +45,9 @@ public:
         const auto held = hold(runtime_.lock);
         runtime_.timeline.start_afresh();
         runtime_.tally.longest_warp_in_call = 0;
+        runtime_.is_under_test = true;
         runtime_.recent_launches.clear();
+        runtime_.recent_copies.clear();
         runtime_.leaks.begin_call(function);
         for (auto& [base, allocation] : runtime_.allocations.live) {
             allocation.copies_in = allocation.copies_out = {};
@@ -67,6 +69,7 @@ public:
             note_short_copies(runtime_.allocations, allocation, runtime_.log);
         }
         this_thread().timed_launch = nullptr;
+        runtime_.is_under_test = false;
         return costs_between(start_, {runtime_.tally, runtime_.timeline.read()},
                              runtime_.tally.longest_warp_in_call);
     }
@@ -90,6 +93,21 @@ public:
         std::vector<SourceLine> lines(runtime_.recent_launches.size());
         std::ranges::transform(runtime_.recent_launches, lines.begin(), line_of);
         return lines;
+    }
+
+    std::optional<SourceLine> find_only_copy(const void* start, std::size_t size,
+                                             std::size_t bytes) override {
+        const auto held = hold(runtime_.lock);
+        const Address first = as_address(start);
+        const auto touches = [&](const auto& entry) {
+            return entry.first.to.start - first < size || entry.first.from.start - first < size;
+        };
+        const auto& copies = runtime_.recent_copies;
+        if (copies.size() == most_copies || std::ranges::count_if(copies, touches) != 1) {
+            return std::nullopt;
+        }
+        const auto& [copy, site] = *std::ranges::find_if(copies, touches);
+        return copy.box.bytes() == bytes ? std::optional(line_of(site)) : std::nullopt;
     }
 
     void run_only_grid_ends(std::uint64_t blocks) override {

@@ -17,27 +17,30 @@ constexpr cudaError_t bad_shape =
     CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
 
 [[noreturn]] void refuse(const Launch& launch, cudaError_t code, const std::string& reason,
-                         const char* advice) {
+                         const char* advice, bool is_note = false) {
     const std::string& name = launch.kernel->name;
     throw Failure{code,
                   {.kind = "launch",
                    .message = fmt::format("The kernel {} never ran: {}.", name, reason),
                    .advice = advice,
-                   .kernel = name}};
+                   .kernel = name,
+                   .is_note = is_note}};
 }
 
 std::string describe_shape(const Dim3& shape) {
     return fmt::format("{} x {} x {}", shape.x, shape.y, shape.z);
 }
 
-void check_shape(const Launch& launch, const LoadedKernel& loaded) {
+/// A test passes empty inputs on purpose, and sees for itself whether any work was left undone.
+void check_shape(const Launch& launch, const LoadedKernel& loaded, bool is_under_test) {
     const Dim3& grid = launch.grid;
     const Dim3& block = launch.block;
     if (std::min({grid.x, grid.y, grid.z, block.x, block.y, block.z}) == 0) {
         refuse(launch, bad_shape,
                fmt::format("its grid is {} blocks of {} threads, and no size may be 0",
                            describe_shape(grid), describe_shape(block)),
-               "Round the number of blocks up, and skip the launch when there is no work.");
+               "Round the number of blocks up, and skip the launch when there is no work.",
+               /*is_note=*/is_under_test);
     }
     constexpr std::uint32_t most_threads = card::threads_per_block;
     if (std::max({block.x, block.y, block.z}) > most_threads || block.volume() > most_threads) {
@@ -157,7 +160,7 @@ KernelRun prepare_kernel(Runtime& runtime, const void* function, const Configura
                   .device = device,
                   .instruction_limit = runtime.instruction_limit,
                   .only_blocks_at_each_end = runtime.only_blocks_at_each_end};
-    check_shape(launch, loaded);
+    check_shape(launch, loaded, runtime.is_under_test);
     check_resources(launch, loaded, configuration.shared_bytes);
     for (const Kernel::Parameter& parameter : loaded.kernel.parameters) {
         require(arguments != nullptr && *arguments != nullptr);

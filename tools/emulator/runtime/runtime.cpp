@@ -115,9 +115,10 @@ void Runtime::record_footprint(const OperationPtr& finished, Footprint footprint
 
 void Runtime::remember_launch(Site site) {
     constexpr std::size_t a_few = 16;
-    if (recent_launches.size() < a_few) {
-        recent_launches.push_back(site);
+    if (recent_launches.size() == a_few) {
+        recent_launches.erase(recent_launches.begin());
     }
+    recent_launches.push_back(site);
 }
 
 void Runtime::tidy_up() {

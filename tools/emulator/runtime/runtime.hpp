@@ -74,7 +74,10 @@ struct Runtime {
     DeviceOutput output;
     Tally tally;
     Timeline timeline;
+    /// A test may ask about these, after one call of the function that it tests.
+    bool is_under_test = false;
     std::vector<Site> recent_launches;
+    std::vector<std::pair<Copy, Site>> recent_copies;
 
     Allocations allocations;
     Textures textures;

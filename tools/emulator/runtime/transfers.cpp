@@ -197,6 +197,9 @@ void enqueue_copy(Runtime& runtime, Copy copy, cudaStream_t handle, Calling call
         stage_source(copy);
     }
     record_copy(runtime.allocations, copy, site);
+    if (runtime.is_under_test && runtime.recent_copies.size() < Inspector::most_copies) {
+        runtime.recent_copies.emplace_back(copy, site);
+    }
     const std::vector<Stream*> others = calling == Calling::plain
                                             ? owners_default_streams(runtime, stream, {to, from})
                                             : std::vector<Stream*>{};

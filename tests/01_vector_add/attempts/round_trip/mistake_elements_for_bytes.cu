@@ -1,6 +1,8 @@
 // An element count where bytes are due.
 // Expect: unwritten wrong_result
 // Says: bytes
+// Expect on emu: api_misuse
+// Says on emu: this copy moves 1 of the 4 bytes of y
 
 #include <cstddef>
 
@@ -26,6 +28,6 @@ void round_trip(const float* x, const float* coefficients, float* y, std::size_t
     CUDA_CHECK(
         cudaMemcpy(memory + 2 * n, coefficients, terms * sizeof(float), cudaMemcpyHostToDevice));
     evaluate<<<n / 256 + 1, 256>>>(memory, memory + 2 * n, memory + n, n, terms);
-    CUDA_CHECK(cudaMemcpy(y, memory + n, n, cudaMemcpyDeviceToHost));
+    CUDA_CHECK(cudaMemcpy(y, memory + n, n, cudaMemcpyDeviceToHost));  // <- here
     CUDA_CHECK(cudaFree(memory));
 }

@@ -5,7 +5,7 @@
 
 __global__ void add(const float* a, const float* b, volatile float* out, std::size_t n) {
     const std::size_t step = blockDim.x * (gridDim.x - 1);
-    for (std::size_t i = threadIdx.x; i < n; i += step) {
+    for (std::size_t i = threadIdx.x; i < n; i += step) {  // <- here
         out[i] = a[i] + b[i];
     }
 }

@@ -1,6 +1,7 @@
 // One block, however many threads that takes.
 // Expect: launch
 // Says: 1025 threads in a block
+// Says on emu: is 1025 threads, and the limit is 1024
 
 #include <cstddef>
 

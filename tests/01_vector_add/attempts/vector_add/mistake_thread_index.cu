@@ -1,7 +1,6 @@
 // threadIdx.x where the global index belongs.
 // Expect: unwritten
 // Says: add blockIdx.x * blockDim.x
-// Expect on emu: race unwritten
 
 #include <cstddef>
 
@@ -13,5 +12,5 @@ __global__ void add(const float* a, const float* b, float* out, std::size_t n) {
 }
 
 void vector_add(const float* a, const float* b, float* out, std::size_t n) {
-    add<<<n / 256 + 1, 256>>>(a, b, out, n);
+    add<<<n / 256 + 1, 256>>>(a, b, out, n);  // <- here
 }

@@ -1,6 +1,7 @@
 // Counts a lane's own vote in its rank, so every element lands one cell too far.
 // Expect: out_of_bounds
 // Says: out[1] was written
+// Says on emu: writes out[1], but its length is 1
 
 #include <cstddef>
 

@@ -1,6 +1,7 @@
 // Deals the elements out by path, but guards the thread's number and not the element's.
 // Expect: out_of_bounds
 // Says: out[4] was written
+// Says on emu: reads in[4], but its length is 2
 
 #include <cstddef>
 

@@ -58,6 +58,13 @@ constexpr auto nvidia_libraries = std::to_array<std::string_view>(
     {"libcublas", "libcudnn", "libcufft", "libcurand", "libcusolver", "libcusparse", "libnccl",
      "libnpp", "libnvjpeg", "libnvrtc"});
 
+/// A test program passes launches on to us, to take note of them. That is not the user's call.
+bool is_forwarder(const void* address) {
+    Dl_info found{};
+    return dladdr(address, &found) != 0 && found.dli_sname != nullptr &&
+           std::string_view(found.dli_sname) == "__cudaPushCallConfiguration";
+}
+
 std::map<ReturnAddresses, Site>& known_sites() {
     static auto& sites = *new std::map<ReturnAddresses, Site>;
     return sites;
@@ -72,7 +79,7 @@ Site intern(const ReturnAddresses& addresses) {
             HostStack::Frame frame = locate(address);
             std::array<char, PATH_MAX> path{};
             if (!is_named_like(frame.binary, system_libraries) &&
-                !is_named_like(frame.binary, nvidia_libraries) &&
+                !is_named_like(frame.binary, nvidia_libraries) && !is_forwarder(address) &&
                 realpath(frame.binary.c_str(), path.data()) != nullptr) {
                 stack.frames.push_back({path.data(), frame.return_offset});
             }
