@@ -1,6 +1,8 @@
 // Fetches from textures, and asks for their sizes.
 #include "emulator/exec/instructions/texture.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <string>
 
@@ -294,14 +296,14 @@ const Texture& find_object(const Step& step, LaneMask& lanes, bool is_surface) {
     if (texture != nullptr && texture->is_surface == is_surface) {
         return *texture;
     }
-    const std::string what = is_surface ? "surface" : "texture";
+    const char* what = is_surface ? "surface" : "texture";
     Finding finding;
     finding.kind = "invalid_pointer";
     if (textures != nullptr && textures->was_removed(handle)) {
-        finding.message = "This " + what + " object has already been destroyed.";
+        finding.message = fmt::format("This {} object has already been destroyed.", what);
         finding.advice = "Wait for the kernel before you destroy the objects that it uses.";
     } else {
-        finding.message = "The value " + std::to_string(handle) + " is no " + what + " object.";
+        finding.message = fmt::format("The value {} is no {} object.", handle, what);
         finding.advice =
             "Check the error of the call that creates it, and pass the object by value.";
     }
