@@ -109,8 +109,9 @@ def precompile(headers: list[str], flags: list[str], product: Path) -> list[str]
 
 
 def tidy(unit: Path, flags: list[str]) -> bool:
-    command = ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy"]
+    command = ["clang-tidy", "--quiet"]
     if unit.parent.name == "Unity":
+        command.append(f"--config-file={ROOT}/.clang-tidy")
         command.append("--checks=-bugprone-suspicious-include")
     result = subprocess.run(
         [*command, unit, "--", *flags], capture_output=True, text=True, check=False

@@ -10,6 +10,10 @@
 
 // A barrier in shared memory is set up by init(), not by its constructor.
 #pragma nv_diag_suppress static_var_with_dynamic_init
+#ifdef __clang__  // It has no such pragma, and reads this file only to lint it.
+#undef __shared__
+#define __shared__  // NOLINT
+#endif
 
 namespace cg = cooperative_groups;
 using BlockBarrier = cuda::barrier<cuda::thread_scope_block>;

@@ -12,7 +12,7 @@
 template <typename T>
 __device__ Word bits_of(T value) {
     Word bits = 0;
-    memcpy(&bits, &value, sizeof value);
+    memcpy(&bits, static_cast<const void*>(&value), sizeof value);
     return bits;
 }
 

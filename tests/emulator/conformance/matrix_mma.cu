@@ -82,6 +82,7 @@ __global__ void move_matrices(Product* product, int which) {
     __syncthreads();
     // clang-format off
     switch (which) {
+        // NOLINTNEXTLINE(bugprone-branch-clone): it cannot see into the assembly.
         case 0: MOVE("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%4]"); break;
         case 1: MOVE("ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 " D2 ", [%4]"); break;
         case 2: MOVE("ldmatrix.sync.aligned.x4.m8n8.shared::cta.b16 " D4 ", [%4]"); break;

@@ -3,6 +3,16 @@
 
 #include "per_thread.cuh"
 
+#ifdef __clang__  // It lacks these, and reads this file only to lint it.
+// NOLINTBEGIN
+__device__ int __ldca(const int*);
+__device__ int __ldlu(const int*);
+__device__ void __stcg(int*, int);
+__device__ void __stcs(int*, int);
+__device__ void __stwb(int*, int);
+// NOLINTEND
+#endif
+
 constexpr unsigned threads = 64;
 constexpr unsigned bytes_each = 32;
 

@@ -138,6 +138,7 @@ std::vector<Inputs> listed_inputs(const std::vector<double>& values) {
         return std::bit_cast<Bits>(static_cast<T>(values[index % values.size()]));
     };
     std::vector<Inputs> inputs;
+    inputs.reserve(values.size());
     for (std::size_t i = 0; i < values.size(); ++i) {
         inputs.push_back({bits(i), bits(7 * i + 5), bits(i + 3)});
     }

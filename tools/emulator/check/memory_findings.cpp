@@ -36,7 +36,7 @@ Finding describe_overrun(const Step& step, const Request& request, unsigned lane
     const std::uint32_t size = element_bytes(region, request.bytes);
     // Of a wide access that straddles the end, name the first element that is outside.
     Address address = request.address(lane);
-    address = region.contains(address) ? region.base + region.size / size * size : address;
+    address = region.contains(address) ? region.base + Address{region.size} / size * size : address;
     const std::string access =
         who_does(step, request, lane) + ' ' + cell_name(grid, region, address, request.bytes);
     const std::string length =

@@ -133,7 +133,7 @@ void Ordering::learn(const Warp& warp, std::uint64_t key) {
     Channel& channel = found->second;
     std::vector<Link>& known = blocks_[warp.block.slot].warps[warp.index].known;
     // A loop polls the same few addresses again and again, a warp's worth at a time.
-    const auto recent = known.end() - std::min<std::ptrdiff_t>(std::ssize(known), 2 * warp_size);
+    const auto recent = known.end() - std::min<std::ptrdiff_t>(std::ssize(known), 2L * warp_size);
     const auto link = std::ranges::find(recent, known.end(), &channel, &Link::channel);
     if (link == known.end()) {
         known.push_back({&channel, channel.version});

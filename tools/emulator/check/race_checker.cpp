@@ -59,7 +59,7 @@ bool stores_same_value(const Access& access, unsigned lane, std::uint32_t byte) 
             return std::memcmp(&words[lane], &words[other], bytes) == 0;
         }
     }
-    return std::memcmp(&words[lane], access.region->data + access.offsets[lane] + byte / 4 * 4,
+    return std::memcmp(&words[lane], access.region->data + access.offsets[lane] + (byte - byte % 4),
                        bytes) == 0;
 }
 

@@ -57,8 +57,8 @@ bool Grid::start_block() {
     const int per_multiprocessor =
         card::resident_blocks(static_cast<int>(launch.block.volume()),
                               launch.kernel->static_shared_bytes + launch.dynamic_shared_bytes);
-    if (next_block_ == total ||
-        std::ssize(resident_) >= card::multiprocessors * std::max(per_multiprocessor, 1)) {
+    if (next_block_ == total || std::ssize(resident_) >= std::ptrdiff_t{card::multiprocessors} *
+                                                             std::max(per_multiprocessor, 1)) {
         return false;
     }
     if (idle_.empty()) {

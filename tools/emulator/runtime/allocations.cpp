@@ -100,9 +100,12 @@ void Allocations::collect() {
 }
 
 Allocation* Allocations::find(Address address) {
-    auto found = live.upper_bound(address);
-    return found != live.begin() && (--found)->second.region->contains(address) ? &found->second
-                                                                                : nullptr;
+    const auto after = live.upper_bound(address);
+    if (after == live.begin()) {
+        return nullptr;
+    }
+    Allocation& nearest = std::prev(after)->second;
+    return nearest.region->contains(address) ? &nearest : nullptr;
 }
 
 std::optional<Site> Allocations::find_release(Address base) const {

@@ -21,6 +21,7 @@ public:
         for (cudaGraphNode_t handle : graph.in_order()) {
             const Node& node = graph.nodes.at(handle);
             std::vector<OperationPtr> after;
+            after.reserve(node.dependencies.size());
             for (cudaGraphNode_t dependency : node.dependencies) {
                 after.push_back(submitted.at(dependency));
             }

@@ -4,7 +4,7 @@
 #include <cstddef>
 
 __global__ void add(const float* a, const float* b, volatile float* out, std::size_t n) {
-    const std::size_t step = blockDim.x * (gridDim.x - 1);
+    const std::size_t step = std::size_t{blockDim.x} * (gridDim.x - 1);
     for (std::size_t i = threadIdx.x; i < n; i += step) {  // <- here
         out[i] = a[i] + b[i];
     }

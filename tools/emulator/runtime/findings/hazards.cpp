@@ -138,6 +138,7 @@ bool Hazards::hears_of(const Record& listener, const Record& speaker) const {
     VectorClock heard = listener.operation->clock;
     std::vector<const Record*> reached;
     std::vector<const Record*> others;
+    others.reserve(records_.size());
     for (const Record& record : records_) {
         others.push_back(&record);
     }
