@@ -93,6 +93,7 @@ TEST_F(RunCommand, OnlyADebugBuildCanConvictOfASkippedBarrier) {
         "data[threadIdx.x] = held[39 - threadIdx.x];");
     const Reply honest = run_file();
     EXPECT_EQ(honest.exit_code, 0) << honest.text;
+    EXPECT_THAT(honest.text, Not(HasSubstr("optimiser")));
 }
 
 TEST_F(RunCommand, AnEndlessKernelHangsAtTheLimit) {
@@ -126,6 +127,15 @@ TEST_F(RunCommand, ALibraryIsUnsupportedByName) {
         EXPECT_THAT(reply.text, HasSubstr(call));
         EXPECT_THAT(reply.text, Not(HasSubstr("does not compile")));
     }
+}
+
+TEST_F(RunCommand, ALaunchFromAKernelIsUnsupportedByName) {
+    write_file(file,
+               "__global__ void inner() {}\n__global__ void outer() { inner<<<1, 1>>>(); }\nint "
+               "main() {}");
+    const Reply reply = run_file();
+    EXPECT_EQ(reply.exit_code, 2) << reply.text;
+    EXPECT_THAT(reply.words(), HasSubstr("dynamic parallelism"));
 }
 
 TEST_F(RunCommand, AnInterruptStillTellsWhatWasFound) {

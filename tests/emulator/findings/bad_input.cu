@@ -221,7 +221,7 @@ __global__ void count_corners(const Shape* shape) {
 }
 
 CASE(virtual_object_copied_from_the_host) {
-    const Shape on_host;
+    const Shape on_host{};
     Shape* const on_device = unwritten<Shape>(1);
     cudaMemcpy(on_device, &on_host, sizeof on_host, cudaMemcpyHostToDevice);
     count_corners<<<1, 1>>>(on_device);

@@ -147,8 +147,8 @@ __global__ void lockstep_sum(int* data) {
     __syncthreads();
     if (t < 32) {
         for (unsigned distance = 32; distance > 0; distance /= 2) {
-            cells[t] =
-                cells[t] + cells[t + distance];  // Expect race: "shuffle|__shfl" "__syncwarp"
+            // Expect race: "shuffle|__shfl" "__syncwarp"
+            cells[t] = cells[t] + cells[t + distance];
         }
         data[t] = cells[t];
     }
@@ -354,4 +354,42 @@ __global__ void use_before_the_wait(const int* in, int* out) {
 
 CASE(asynchronous_copy_not_waited_for) {
     use_before_the_wait<<<1, 32>>>(filled(1, 1), unwritten<int>(32));
+}
+
+// ---- What follows from a race, and what to do about one
+
+__global__ void reverse_with_no_barrier(int* data) {
+    __shared__ int cells[64];
+    cells[threadIdx.x] = data[threadIdx.x];       // Expect race
+    data[threadIdx.x] = cells[63 - threadIdx.x];  // The other side
+}
+
+__global__ void triple_each(int* data) {
+    data[threadIdx.x] *= 3;
+}
+
+CASE(next_kernel_is_not_blamed_for_the_junk) {
+    int* const data = counting<int>(64);
+    reverse_with_no_barrier<<<1, 64>>>(data);
+    triple_each<<<1, 64>>>(data);
+}
+
+__global__ void spare_an_atomic(const int* in, int* largest) {
+    if (in[threadIdx.x] > *largest) {         // The other side
+        atomicMax(largest, in[threadIdx.x]);  // Expect race: "volatile"
+    }
+}
+
+CASE(plain_read_before_an_atomic) {
+    spare_an_atomic<<<1, 32>>>(counting<int>(32), filled(1, 0));
+}
+
+__global__ void spare_an_atomic_openly(const int* in, int* largest) {
+    if (in[threadIdx.x] > *static_cast<volatile int*>(largest)) {
+        atomicMax(largest, in[threadIdx.x]);
+    }
+}
+
+CASE(volatile_read_before_an_atomic) {
+    spare_an_atomic_openly<<<2, 32>>>(counting<int>(32), filled(1, 0));
 }

@@ -391,3 +391,15 @@ CASE(written_by_the_loader_and_by_the_host) {
     REQUIRE(*managed == 1);
     cudaFree(managed);
 }
+
+__global__ void store_ones(int* out) {
+    out[global_index()] = 1;
+}
+
+CASE(download_after_too_few_blocks) {
+    int* const out = unwritten<int>(100);
+    int result[100];
+    store_ones<<<100 / 32, 32>>>(out);
+    // Note uninitialized: "384 to 399" "rounded up"
+    cudaMemcpy(result, out, sizeof result, cudaMemcpyDeviceToHost);
+}

@@ -45,7 +45,11 @@ int run_command(const Course& course, const Options& options) {
          .may_move_to_card = card.device.has_value(),
          .debug = options.debug,
          .instruction_limit = options.instruction_limit,
-         .on_start = [&](bool emulated) { output.say(announce(options, card, emulated)); }});
+         .on_start = [&](bool emulated) { output.say(announce(options, card, emulated)); },
+         .on_second_run =
+             [&] {
+                 output.say("Building it with -G and running it again, to settle a doubt.\n");
+             }});
     for (Finding& finding : run.findings) {
         finding.lesson = course.lesson_on(finding.problem.kind);
     }

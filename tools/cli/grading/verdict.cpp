@@ -91,7 +91,9 @@ protocol::Problem explain_signal(int signal) {
         case SIGFPE:
             return {"crash", message, "Look for an integer division by zero."};
         default:
-            return {"crash", message, "Look for a failed assert, or a call of abort."};
+            return {"crash", message,
+                    "Look for a failed assert, or a call of abort. A complaint from malloc or free "
+                    "means a write past a host array, often by a copy that is larger than it."};
     }
 }
 

@@ -52,9 +52,10 @@ std::string format_kernel(const KernelTotal& total, Style style) {
     const std::string name = total.name.size() > longest_name
                                  ? total.name.substr(0, longest_name - 3) + "..."
                                  : total.name;
-    std::string text = fmt::format("  {}\n    {} launch{}, {} threads in all\n",
-                                   bold(printable(name), style), total.launches,
-                                   total.launches == 1 ? "" : "es", format_count(count("threads")));
+    std::string text =
+        fmt::format("  {}\n    {} launch{}, {} thread{} in all\n", bold(printable(name), style),
+                    total.launches, total.launches == 1 ? "" : "es", format_count(count("threads")),
+                    count("threads") == 1 ? "" : "s");
     const auto row = [&](const char* title, const std::string& whole, const char* whole_words,
                          const std::string& part, const char* part_words) {
         if (count(whole) > 0) {
@@ -64,7 +65,8 @@ std::string format_kernel(const KernelTotal& total, Style style) {
         }
     };
     const auto memory = [&](const char* title, const std::string& access, const char* unit) {
-        row(title, access + "_requests", "requests", access + "_" + unit, unit);
+        row(title, access + "_requests", count(access + "_requests") == 1 ? "request" : "requests",
+            access + "_" + unit, unit);
     };
     row("instructions", "warp_instructions", "by warps", "thread_instructions", "of 32 lanes");
     memory("global loads", "global_load", "sectors");
@@ -84,8 +86,8 @@ std::string format_profile(const Profile& profile, Style style) {
         text += format_kernel(totals[i], style);
     }
     if (totals.size() > most_kernels) {
-        text += fmt::format("  ... and {} smaller kernels, which --json lists\n",
-                            totals.size() - most_kernels);
+        text +=
+            fmt::format("  ... and {} more, which --json lists\n", totals.size() - most_kernels);
     }
     std::vector<std::string> host;
     for (const char* name : {"api_calls", "host_waits", "bytes_uploaded", "bytes_downloaded"}) {
@@ -133,6 +135,10 @@ std::string format_program_run(const ProgramRun& run, Style style) {
         const Finding& finding = run.findings[i];
         text += "\n" + format_finding(finding, style);
         text += finding.lesson.empty() ? "" : printable("  Lesson: " + finding.lesson + "\n");
+    }
+    if (run.findings.size() > most_findings) {
+        text += fmt::format("\n  ... and {} more, which --json lists\n",
+                            run.findings.size() - most_findings);
     }
     const std::string ending = format_ending(run);
     return ending.empty() ? text : text + "\n" + ending;

@@ -46,6 +46,13 @@ bool belongs_to(const Library& library, const std::string& name, bool is_header)
 LibraryNeeds find_library_needs(const std::vector<Diagnostic>& diagnostics) {
     LibraryNeeds needs;
     for (const Diagnostic& error : diagnostics) {
+        if (error.message.find("requires separate compilation") != std::string::npos) {
+            needs.finding = {
+                "unsupported",
+                "The program launches a kernel from a kernel. The emulator lacks dynamic "
+                "parallelism.",
+                "That is no fault of yours. Build it with nvcc -rdc=true, and run it on a GPU."};
+        }
         const std::size_t header_end = error.message.find(": No such file");
         const std::size_t end = std::min(header_end, error.message.find(" is used, but"));
         if (end == std::string::npos) {

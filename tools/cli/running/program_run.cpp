@@ -47,7 +47,9 @@ bool needs_second_run(const Findings& found, const fs::path& program) {
 
 /// Runs a -G build quietly. It can read the same input again only if that is a file.
 void consult_debug_build(const RunSetup& setup, const std::string& text,
-                         std::chrono::steady_clock::duration first_time, Findings& found) {
+                         std::chrono::steady_clock::duration first_time, const ProgramRun& first,
+                         Findings& found) {
+    setup.on_second_run();
     const ScratchFolder scratch;
     const Compiled compiled = compile_program(setup, text, /*debug=*/true, {}, scratch);
     if (!compiled.compiler.succeeded()) {
@@ -61,15 +63,19 @@ void consult_debug_build(const RunSetup& setup, const std::string& text,
     if (std::error_code closed; fs::is_regular_file("/dev/stdin", closed)) {
         command.input_file = "/dev/stdin";
     }
-    run(command);
+    const Outcome second = run(command);
     prefer_debug_build(found, sort_findings(read_logged_findings(log), setup.file));
+    // The same launches again, and no sign of the doubts: they were the optimiser's doing.
+    if (second.ending == first.outcome->ending && second.code == first.outcome->code &&
+        read_profile(log).launches.size() == first.profile.launches.size()) {
+        found.unconfirmed.clear();
+    }
 }
 
 void keep_findings(Findings found, ProgramRun& result) {
     for (Finding& doubt : found.unconfirmed) {
         doubt.problem.message =
-            "Perhaps only the optimiser's doing, as no second run with -G "
-            "showed it: " +
+            "Perhaps only the optimiser's doing, but no second run with -G could tell: " +
             doubt.problem.message;
         doubt.problem.advice = "To be sure, run it with --debug.";
         found.notes.push_back(doubt);
@@ -106,14 +112,14 @@ void execute(const RunSetup& setup, const std::string& text, const fs::path& pro
     } catch (const Interrupted& interrupted) {
         result.interrupted_by = interrupted.signal;  // What it found so far is still worth telling.
     }
+    result.profile = read_profile(log);
     Findings found = sort_findings(read_logged_findings(log), setup.file);
     if (setup.debug) {
         prefer_debug_build(found, Findings(found));
     } else if (result.emulated && result.outcome && needs_second_run(found, program)) {
-        consult_debug_build(setup, text, std::chrono::steady_clock::now() - start, found);
+        consult_debug_build(setup, text, std::chrono::steady_clock::now() - start, result, found);
     }
     keep_findings(found, result);
-    result.profile = read_profile(log);
     explain_crash(setup, result);
 }
 

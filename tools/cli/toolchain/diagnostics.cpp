@@ -31,8 +31,11 @@ std::optional<Diagnostic> parse_heading(const std::string& line) {
         return Diagnostic{.is_error = true, .message = match[1]};
     }
     if (std::regex_match(line, match, linker)) {
-        return Diagnostic{.is_error = true,
-                          .message = match.str(1) + " is used, but this file does not define it"};
+        return Diagnostic{
+            .is_error = true,
+            .message = match[1] == "main"
+                           ? "a program needs a main function"
+                           : match.str(1) + " is used, but this file does not define it"};
     }
     return std::nullopt;
 }

@@ -121,7 +121,8 @@ Finding describe_wild_pointer(const Step& step, const Request& request, unsigned
                            ". A kernel cannot reach ordinary host memory.",
                 .advice =
                     "Allocate with cudaMalloc, copy with cudaMemcpy, and pass the device copy. "
-                    "That goes for pointers inside a struct too."};
+                    "That goes for pointers inside a struct too. Pass a number by value, not by "
+                    "reference, and use a __device__ variable by its name in the kernel."};
     }
     return {.kind = "invalid_pointer",
             .message = fmt::format("{} at {:#x}, which is in no allocation and near none.", access,

@@ -232,15 +232,21 @@ void RaceChecker::judge(const Step& step, const Access& access, unsigned lane, s
     if (!grid_.has_told(topic, line, earlier.line) &&
         !ordering_.is_ordered_by_channels(stamp, warp) &&
         grid_.is_news(topic, line, earlier.line)) {
-        report_race(step, {.address = request.address(lane) + byte,
-                           .bytes = request.bytes,
-                           .lane = lane,
-                           .action = request.action,
-                           .earlier = stamp,
-                           .earlier_line = earlier.line,
-                           .earlier_wrote = is_write(sort),
-                           .relies_on_lockstep = both_strong,
-                           .is_same_value = is_harmless});
+        report_race(step,
+                    {.address = request.address(lane) + byte,
+                     .bytes = request.bytes,
+                     .lane = lane,
+                     .action = request.action,
+                     .earlier = stamp,
+                     .earlier_line = earlier.line,
+                     .earlier_wrote = is_write(sort),
+                     .relies_on_lockstep = both_strong,
+                     .is_same_value = is_harmless,
+                     .reads_an_atomics_cell = is_write(sort) ? sort == strong_write &&
+                                                                   request.action == Action::load &&
+                                                                   earlier.is_volatile == 0
+                                                             : request.action == Action::atomic,
+                     .is_in_shared_memory = is_shared});
     }
 }
 

@@ -37,13 +37,24 @@ std::string advice_for(const Race& race, bool is_in_block, bool is_in_warp, bool
         return "The lanes of a warp do not run in lockstep, and volatile does not make them. Pass "
                "the values with __shfl_down_sync, or put __syncwarp() between each read and write.";
     }
+    if (race.reads_an_atomics_cell) {
+        return std::string("To read the finished total, wait for every update: ") +
+               (is_in_block && race.is_in_shared_memory ? "call __syncthreads() first."
+                                                        : "end the kernel first.") +
+               " If any recent value will do, as in a test that spares an atomic, say so by "
+               "reading through a volatile pointer or a cuda::atomic_ref.";
+    }
     if (!is_in_block) {
         return advice_between_blocks(race, uses_atomics);
     }
     if (race.earlier_wrote && race.action != Action::load) {
         return "Give each cell to one thread, or update it with an atomic such as atomicAdd. If "
-               "one "
-               "write is meant to come first, put __syncthreads() between them.";
+               "one write is meant to come first, put __syncthreads() between them.";
+    }
+    if (is_one_line && !race.is_in_shared_memory) {
+        return "If many threads add to one cell, use atomicAdd. If they read their neighbours' "
+               "cells, read from one of two buffers and write to the other: a barrier would not "
+               "reach the other blocks.";
     }
     std::string advice =
         is_one_line
@@ -64,7 +75,8 @@ std::string advice_for(const Race& race, bool is_in_block, bool is_in_warp, bool
 
 void report_race(const Step& step, const Race& race) {
     const Warp& warp = *step.warp;
-    const Grid& grid = warp.grid;
+    Grid& grid = warp.grid;
+    grid.has_race |= !race.is_same_value;
     const std::uint16_t line = step.frame->line_of(*step.instruction);
     const bool is_in_block = race.earlier.block == static_cast<std::uint32_t>(warp.block.number);
     const bool is_in_warp = is_in_block && race.earlier.thread / warp_size == warp.index;

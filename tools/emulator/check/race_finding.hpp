@@ -18,6 +18,8 @@ struct Race {
     bool earlier_wrote;
     bool relies_on_lockstep;
     bool is_same_value;
+    bool reads_an_atomics_cell;  ///< One side is a plain read, and the other an atomic.
+    bool is_in_shared_memory;
 };
 
 void report_race(const Step& step, const Race& race);

@@ -101,12 +101,13 @@ void report_endless(const Block& block, bool some_blocks_never_started) {
     Finding finding{.kind = "hang"};
     if (polling == nullptr) {
         finding.message =
-            fmt::format("This loop does not end: the block was stopped after {} warp instructions.",
+            fmt::format("This loop seems not to end: it was stopped after {} warp instructions.",
                         block.grid.launch.instruction_limit);
         finding.advice =
             "Check that the loop's variable moves and can reach its bound, and that a "
             "flag that it waits for is atomic or volatile. If the work is only very "
-            "long, use a smaller size or raise the instruction limit.";
+            "long, spread it over more blocks, or give `warpbook run` a larger "
+            "--instruction-limit.";
     } else if (some_blocks_never_started) {
         finding.message =
             "This loop waits for ever. The card is full of waiting blocks, so the rest "

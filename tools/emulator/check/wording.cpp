@@ -83,8 +83,11 @@ std::string region_name(const Grid& grid, const Region& region) {
         case MemoryKind::heap:
             return "an array from malloc or new";
         default:
+            // Indices count from the start, so an argument that points there is the best name.
+            const unsigned at_start = argument_pointing_to(grid, region.base, region.base);
             const unsigned argument =
-                argument_pointing_to(grid, region.base, region.base + region.size);
+                at_start != 0 ? at_start
+                              : argument_pointing_to(grid, region.base, region.base + region.size);
             return argument == 0 ? "an allocation"
                                  : fmt::format("the array in argument {}", argument);
     }

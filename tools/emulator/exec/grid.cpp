@@ -122,10 +122,24 @@ Progress Grid::advance(bool help_may_come) {
     } catch (const Stopped& stopped) {
         fault = stopped.fault;
     }
+    if (progress == Progress::ended && has_race) {
+        count_results_as_written();
+    }
     if (progress == Progress::ended && sync_workspace != nullptr) {
         launch.memory->release(*std::exchange(sync_workspace, nullptr));
     }
     return progress;
+}
+
+/// A read that loses a race may copy junk to the output. The next kernel is not to blame for that.
+void Grid::count_results_as_written() {
+    for (const ByteRange range : observers.footprint.summarise().written) {
+        const Region* region = launch.memory->find(range.first);
+        if (region != nullptr && region->written != nullptr) {
+            std::fill_n(region->written + (range.first - region->base), range.end - range.first,
+                        std::byte{0xff});
+        }
+    }
 }
 
 bool Grid::is_news(std::string_view kind, std::uint16_t line, std::uint16_t other_line) {

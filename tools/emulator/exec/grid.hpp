@@ -52,10 +52,12 @@ public:
     std::string output;
     std::string error_output;
     Fault fault = Fault::none;
+    bool has_race = false;
 
 private:
     Progress run_blocks(bool help_may_come);
     bool start_block();
+    void count_results_as_written();
     Progress end_round();
 
     std::vector<std::unique_ptr<Block>> blocks_;

@@ -45,6 +45,15 @@ Failure attempt(Runtime& runtime, CallBody body, CallKind kind) {
     }
 }
 
+/// No fault, as a card might have had the room. But it explains the null pointer that follows.
+Finding out_of_memory_note(const char* call) {
+    return {.kind = "api_misuse",
+            .message = fmt::format("{} failed for lack of memory. The emulator's device has {} GB.",
+                                   call, card::memory_bytes >> 30U),
+            .advice = "Check the size, and what the call returns.",
+            .is_note = true};
+}
+
 void tell_of(Runtime& runtime, Finding finding) {
     const Site chevrons = this_thread().chevron_site;
     const Site site = chevrons != nullptr ? chevrons : current_site();
@@ -66,6 +75,9 @@ cudaError_t make_call(const char* name, CallBody body, CallKind kind) {
     const std::lock_guard held(runtime.lock);
     thread.call = name;
     Failure outcome = attempt(runtime, body, kind);
+    if (outcome.code == cudaErrorMemoryAllocation && outcome.finding.kind.empty()) {
+        runtime.log.report(out_of_memory_note(name), current_site());
+    }
     if (!outcome.finding.kind.empty()) {
         tell_of(runtime, std::move(outcome.finding));
     }

@@ -82,10 +82,14 @@ void check_direction(Runtime& runtime, cudaMemcpyKind kind, const Region* to, co
     const cudaMemcpyKind fitting =
         is_on_device(from) ? (is_on_device(to) ? cudaMemcpyDeviceToDevice : cudaMemcpyDeviceToHost)
                            : (is_on_device(to) ? cudaMemcpyHostToDevice : cudaMemcpyHostToHost);
-    const std::string advice = fmt::format(
-        "The destination comes first, then the source. If they are the right way round, the "
-        "direction is {}.",
-        name_of(fitting));
+    const std::string advice = to == nullptr && from == nullptr
+                                   ? "Pass the pointer that cudaMalloc set, and not its address: "
+                                     "no & in front. To copy within the host, use std::memcpy."
+                                   : fmt::format(
+                                         "The destination comes first, then the source. If they "
+                                         "are the right way round, the "
+                                         "direction is {}.",
+                                         name_of(fitting));
     if (lacks_device_memory) {
         fail_as_misuse(cudaErrorInvalidValue, message + " Nothing was copied.", advice);
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 #include "emulator/runtime/findings/short_copies.hpp"
 #include "emulator/runtime/runtime.hpp"
@@ -46,6 +47,30 @@ void fault_for_freed_memory(Runtime& runtime, const Operation& operation) {
                    "uses the same addresses at every launch."},
         operation.site);
     runtime.device(operation.device).fault = cudaErrorIllegalAddress;
+}
+
+/// The host's use of a value cannot be followed, so this is the last chance to speak of it.
+void note_unwritten_download(Runtime& runtime, const Region& region,
+                             std::span<const std::byte> marks, Site site) {
+    constexpr std::ptrdiff_t more_than_padding = 16;
+    const auto first = std::search_n(marks.begin(), marks.end(), more_than_padding, std::byte{0});
+    // A test names its arrays, and judges them itself.
+    if (first == marks.end() || !region.name.empty() || !site->is_users_own_call()) {
+        return;
+    }
+    const auto end =
+        std::find_if(first, marks.end(), [](std::byte mark) { return mark != std::byte{0}; });
+    const std::ptrdiff_t start = marks.data() - region.written;
+    runtime.log.report(
+        {.kind = "uninitialized",
+         .message = fmt::format("This copy brings junk to the host: bytes {} to {} of {} were "
+                                "never written, or are a copy of memory that was not.",
+                                start + (first - marks.begin()), start + (end - marks.begin()) - 1,
+                                describe_memory(runtime.allocations, region)),
+         .advice = "If the host uses them, check that the block count is rounded up, and that "
+                   "every cell gets a value.",
+         .is_note = true},
+        site);
 }
 
 template <typename Visit>
@@ -249,6 +274,10 @@ void run_copy(Runtime& runtime, const OperationPtr& operation) {
         }
     });
     this_thread().is_copying = false;
+    if (from.written != nullptr && to.written == nullptr && copy.box.bytes() == copy.box.width) {
+        note_unwritten_download(runtime, *from.region, {from.written, copy.box.width},
+                                operation->site);
+    }
 
     const Route route = route_of(to.region, from.region, copy.kind);
     const bool is_pageable = to.region == nullptr || from.region == nullptr;

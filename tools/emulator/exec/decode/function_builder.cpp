@@ -283,6 +283,7 @@ Function FunctionBuilder::build() {
 
     std::vector<Instruction>& code = function_.code;
     std::vector<std::uint32_t> positions;  // Of each statement in the code.
+    const bool is_users = linker_.is_users_function(source_);
     std::uint16_t line = 0;
     for (const ptx::Statement& statement : source_.statements) {
         positions.push_back(static_cast<std::uint32_t>(code.size()));
@@ -294,7 +295,7 @@ Function FunctionBuilder::build() {
         }
         // Code that the optimiser merged has no line, and the one before is the best guess.
         const std::uint16_t own_line = linker_.line_of(statement.location);
-        line = own_line != 0 ? own_line : line;
+        line = own_line == 0 && is_users ? line : own_line;
         instruction.line = line;
         code.push_back(std::move(instruction));
     }

@@ -118,6 +118,17 @@ std::uint16_t Linker::line_of(std::uint32_t location) {
     return 0;
 }
 
+bool Linker::is_users_function(const ptx::Function& function) {
+    const auto& locations = module_.syntax().locations;
+    return std::ranges::any_of(function.statements, [&](const ptx::Statement& statement) {
+        std::uint32_t outermost = statement.location;
+        while (outermost != 0 && locations[outermost].inlined_at != 0) {
+            outermost = locations[outermost].inlined_at;
+        }
+        return line_of(outermost) != 0;
+    });
+}
+
 std::uint32_t Linker::shared_address(const ptx::Variable& variable) {
     if (variable.is_extern) {
         program_.shared_arrays[Program::dynamic_array].name = variable_name(variable.name);

@@ -33,6 +33,8 @@ public:
     Operand constant(std::uint64_t value, std::uint32_t bytes);
     /// The innermost line of the user's own among those that a location was inlined through.
     std::uint16_t line_of(std::uint32_t location);
+    /// False for a library's, even one with the user's functor inlined into it.
+    bool is_users_function(const ptx::Function& function);
     std::uint32_t shared_address(const ptx::Variable& variable);
     /// Of a variable or function of the module. A function is then linked too.
     std::optional<Address> address_of(const std::string& symbol);

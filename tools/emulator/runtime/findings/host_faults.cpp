@@ -46,7 +46,7 @@ void report_device_address(Runtime& runtime, const HostAccess& access) {
                                 "program crashes here.",
                                 access.is_write ? "writes" : "reads", memory),
          .advice = "Copy the data with cudaMemcpy and use the host's copy, or allocate it with "
-                   "cudaMallocManaged."},
+                   "cudaMallocManaged. To free it, call cudaFree, not free or delete."},
         faulting_site(access.instruction));
 }
 

@@ -171,8 +171,9 @@ SourceLine line_of(Site site) {
 }
 
 std::string describe_line(Site site) {
-    const int line = line_of(site).line;
-    return line == 0 ? "an unknown line" : "line " + std::to_string(line);
+    const auto [file, line] = line_of(site);
+    const std::string header = file.ends_with(".cu") ? "" : " of " + file;
+    return line == 0 ? "an unknown line" : "line " + std::to_string(line) + header;
 }
 
 std::optional<std::string> find_library_call() {

@@ -43,7 +43,7 @@ void forget_sites();
 
 /// The innermost of the user's lines; empty for null.
 SourceLine line_of(Site site);
-/// As in "line 12", or "an unknown line".
+/// As in "line 12", "line 3 of helpers.hpp", or "an unknown line".
 std::string describe_line(Site site);
 
 /// The call into one of NVIDIA's libraries that this thread is in, as in "cublasCreate_v2".
