@@ -5,5 +5,5 @@ add_subdirectory(patterns)
 add_subdirectory(runtime)
 
 # Only compiled: a time belongs in no test.
-add_library(emulator_benchmarks OBJECT benchmark/tiled_product.cu)
+add_library(emulator_benchmarks OBJECT benchmark/scaling.cu benchmark/tiled_product.cu)
 warpbook_compile_as_exercise(emulator_benchmarks)
