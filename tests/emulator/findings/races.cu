@@ -393,3 +393,14 @@ __global__ void spare_an_atomic_openly(const int* in, int* largest) {
 CASE(volatile_read_before_an_atomic) {
     spare_an_atomic_openly<<<2, 32>>>(counting<int>(32), filled(1, 0));
 }
+
+__global__ void whole_lines_then_one_cell(int* data, int* out) {
+    data[global_index()] = 1;  // The other side
+    if (global_index() == 100) {
+        *out = data[100] + data[37];  // Expect race: "thread 37 of block 0"
+    }
+}
+
+CASE(one_lane_of_a_whole_warps_store) {
+    whole_lines_then_one_cell<<<2, 64>>>(unwritten<int>(128), unwritten<int>(1));
+}

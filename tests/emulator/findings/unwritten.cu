@@ -403,3 +403,18 @@ CASE(download_after_too_few_blocks) {
     // Note uninitialized: "384 to 399" "rounded up"
     cudaMemcpy(result, out, sizeof result, cudaMemcpyDeviceToHost);
 }
+
+__global__ void spoil_a_full_tile(const int* junk, int* out) {
+    __shared__ int tile[64];
+    tile[threadIdx.x] = 1;
+    __syncthreads();
+    const int first = tile[63 - threadIdx.x];
+    __syncthreads();
+    tile[threadIdx.x] = junk[threadIdx.x];  // Expect uninitialized
+    __syncthreads();
+    out[threadIdx.x] = first + tile[63 - threadIdx.x];
+}
+
+CASE(junk_stored_over_written_cells) {
+    spoil_a_full_tile<<<1, 64>>>(unwritten<int>(64), unwritten<int>(64));
+}

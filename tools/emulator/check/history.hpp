@@ -32,9 +32,13 @@ class History {
 public:
     static constexpr std::uint32_t page_bytes = 4096;
 
-    /// Its cells are words, until an access to less than a word splits them.
+    /// A word for each lane of a warp.
+    static constexpr unsigned line_shift = 7;
+
+    /// Its cells are whole lines, as long as each access is by one warp to one line. A line's
+    /// record names the thread of its first word. Any other access splits them into words or less.
     struct Page {
-        unsigned cell_shift = 2;
+        unsigned cell_shift = line_shift;
         std::array<std::vector<Record>, sort_count> records;  ///< Each empty until it is needed.
         std::array<Time, sort_count> latest{};
 
@@ -50,6 +54,10 @@ public:
                 std::vector<Record> fine(coarse.size() << (cell_shift - new_shift));
                 for (std::size_t i = 0; i < fine.size(); ++i) {
                     fine[i] = coarse[i >> (cell_shift - new_shift)];
+                    if (cell_shift == line_shift) {
+                        const std::size_t lane = (i << new_shift) / 4 % warp_size;
+                        fine[i].thread = static_cast<std::uint16_t>(fine[i].thread + lane);
+                    }
                 }
                 coarse = std::move(fine);
             }

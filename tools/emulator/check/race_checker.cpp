@@ -97,6 +97,7 @@ void RaceChecker::on_access(const Step& step, const Access& access) {
         .used_bytes = static_cast<std::uint16_t>(used & ((1U << request.bytes) - 1)),
         .first_thread = static_cast<std::uint16_t>(warp.thread(0)),
         .sort = sort_of(request),
+        .is_consecutive = access.is_consecutive,
         .record = {.block = is_shared ? 0 : static_cast<std::uint32_t>(block.number),
                    .time = ordering_.time_for(warp, request.strength) & Record::latest_time,
                    .is_volatile = is_shared && request.strength == Strength::marked_volatile,
@@ -127,6 +128,9 @@ void RaceChecker::apply(History& history, const Visit& visit, Time last_barrier,
     const unsigned cell_shift = cell_shift_for(visit.bytes, visit.used_bytes);
     const unsigned rivals =
         access == nullptr ? 0 : rivals_of(visit.sort, visit.record.is_volatile != 0);
+    if (record_line(history, visit, rivals, last_barrier)) {
+        return;
+    }
     const Time oldest_rival =
         access != nullptr && access->region->kind == MemoryKind::shared ? last_barrier : 1;
     const auto page_of = [&visit](unsigned lane) {
@@ -156,6 +160,30 @@ void RaceChecker::apply(History& history, const Visit& visit, Time last_barrier,
             record(sweep, has_lane(rivals, visit.sort));
         }
     }
+}
+
+bool RaceChecker::record_line(History& history, const Visit& visit, unsigned rivals,
+                              Time last_barrier) {
+    const std::uint32_t first = visit.start + visit.offsets[0];
+    if (!visit.is_consecutive || visit.bytes != 4 || visit.used_bytes != 0xf ||
+        first % (1U << History::line_shift) != 0) {
+        return false;
+    }
+    History::Page& page = history.page(first / History::page_bytes, History::line_shift);
+    if (page.cell_shift != History::line_shift) {
+        return false;
+    }
+    const Sweep sweep{.visit = visit, .page = page, .last_barrier = last_barrier};
+    const std::uint32_t cell = sweep.cell_of(0);
+    for (const unsigned sort : EachLane{rivals | 1U << visit.sort}) {
+        if (!page.records[sort].empty() && !sweep.plainly_follows(page.records[sort][cell], 0)) {
+            return false;
+        }
+    }
+    Record& record = page.records_for(visit.sort, visit.record.time)[cell];
+    record = visit.record;
+    record.thread = visit.first_thread;
+    return true;
 }
 
 inline std::uint32_t RaceChecker::Sweep::cell_of(unsigned lane) const {

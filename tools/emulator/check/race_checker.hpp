@@ -29,6 +29,7 @@ private:
         std::uint16_t used_bytes;
         std::uint16_t first_thread;
         Sort sort;
+        bool is_consecutive;
         Record record;  ///< All but the thread.
     };
 
@@ -58,6 +59,10 @@ private:
     /// With no `access`, it only records.
     void apply(History& history, const Visit& visit, Time last_barrier, const Step* step,
                const Access* access);
+    /// Records an access to a whole line in one step. False if that would not be plainly free of
+    /// races.
+    static bool record_line(History& history, const Visit& visit, unsigned rivals,
+                            Time last_barrier);
     void compare(const Sweep& sweep, Sort sort);
     void record(const Sweep& sweep, bool races_with_own_sort);
     void judge(const Step& step, const Access& access, unsigned lane, std::uint32_t byte,

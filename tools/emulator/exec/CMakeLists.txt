@@ -1,3 +1,4 @@
+include(CheckCXXCompilerFlag)
 include(CheckCXXSourceRuns)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp decode/*.cpp instructions/*.cpp ../check/*.cpp ../memory/*.cpp)
@@ -18,7 +19,7 @@ target_precompile_headers(emulator_core PRIVATE
 
 # Every build type vectorises the loops over lanes, and none may fuse a product into a sum.
 target_compile_options(emulator_core PRIVATE
-    -O2 -fvect-cost-model=dynamic -ffp-contract=off -fno-math-errno -fno-trapping-math)
+    -O2 -fvect-cost-model=dynamic -fpeel-loops -ffp-contract=off -fno-math-errno -fno-trapping-math)
 
 check_cxx_source_runs("int main() {
     return __builtin_cpu_supports(\"avx2\") && __builtin_cpu_supports(\"fma\") &&
@@ -27,4 +28,9 @@ check_cxx_source_runs("int main() {
 option(WARPBOOK_AVX2 "Build the emulator for CPUs with AVX2" ${WARPBOOK_HOST_HAS_AVX2})
 if(WARPBOOK_AVX2)
     target_compile_options(emulator_core PRIVATE -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+    # A plane that is copied in halves of a vector stalls the next load of it. g++ 11 lacks these.
+    check_cxx_compiler_flag(-mmove-max=256 WARPBOOK_HAS_WIDE_MOVES)
+    if(WARPBOOK_HAS_WIDE_MOVES)
+        target_compile_options(emulator_core PRIVATE -mmove-max=256 -mstore-max=256)
+    endif()
 endif()

@@ -112,6 +112,10 @@ void find_unwritten(const Step& step, const Access& access, Payload& payload) {
 void note_unwritten(const Step& step, const Access& access, const Payload& payload) {
     const LaneMask lanes = payload.unwritten_lanes & access.lanes;
     StoredOrigins* stored = lanes == 0 ? nullptr : origins_in(step, *access.region);
+    if (lanes == 0 && access.region->is_known_written) {
+        return;
+    }
+    access.region->is_known_written = false;
     for (std::uint32_t word = 0; word < words_in(*access.request); ++word) {
         Plane written;
         written.fill(~0U);
@@ -214,8 +218,8 @@ void aim(Request& request, const Step& step, std::size_t input, std::uint64_t di
     const Plane* planes = step.planes(base);
     const auto step_low = static_cast<std::uint32_t>(displacement);
     const auto step_high = static_cast<std::uint32_t>(displacement >> 32U);
-    Plane low;
-    Plane high;
+    Plane& __restrict low = request.low;
+    Plane& __restrict high = request.high;
     for (unsigned lane = 0; lane < warp_size; ++lane) {
         low[lane] = planes[0][lane] + step_low;
     }
@@ -229,8 +233,6 @@ void aim(Request& request, const Step& step, std::size_t input, std::uint64_t di
                 planes[1][lane] + step_high + static_cast<std::uint32_t>(low[lane] < step_low);
         }
     }
-    request.low = low;
-    request.high = high;
     request.lanes = step.lanes;
 }
 
@@ -261,7 +263,7 @@ void load(const Step& step, const Request& request, Payload& payload) {
                 blend(payload.planes[word], part, access.lanes);
             }
         }
-        if (access.region->written != nullptr) {
+        if (access.region->written != nullptr && !access.region->is_known_written) {
             find_unwritten(step, access, payload);
         }
     });

@@ -1,6 +1,7 @@
 #include "emulator/exec/block.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "emulator/check/stuck_threads.hpp"
@@ -26,6 +27,11 @@ void write_reduction(const Step& step, std::uint32_t votes, std::uint32_t thread
                                                   : static_cast<std::uint32_t>(votes != 0));
     step.write(0, result);
     mark_written(step, step.instruction->outputs[0]);
+}
+
+bool is_all_written(const Region& region) {
+    return region.written != nullptr && region.size > 0 && region.written[0] == std::byte{0xff} &&
+           std::memcmp(region.written, region.written + 1, region.size - 1) == 0;
 }
 
 }  // namespace
@@ -60,6 +66,9 @@ void Block::start(std::uint64_t its_number) {
     std::fill(shared_memory.begin() + std::ssize(shared_memory) / 2, shared_memory.end(),
               std::byte{});
     std::fill_n(shared_memory.begin(), shared_arrays[Program::reserved_array].size, std::byte{});
+    for (Region& array : shared_arrays) {
+        array.is_known_written = false;
+    }
     if (!stored_origins.empty()) {
         stored_origins.clear();
     }
@@ -165,6 +174,10 @@ void Block::release(unsigned id) {
     barriers_in_use_ &= ~(1U << id);
     if (barrier.needed_threads == 0) {
         grid.observers.tell([this](auto& observer) { observer.on_barrier(*this); });
+        // A tile is usually full by now, and is about to be read many times.
+        for (Region& array : shared_arrays) {
+            array.is_known_written = array.is_known_written || is_all_written(array);
+        }
     }
     for (Warp& warp : warps) {
         LaneMask waiting = 0;

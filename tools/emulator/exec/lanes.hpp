@@ -53,6 +53,12 @@ LaneMask lanes_where(Predicate holds) {
 
 /// Copies the chosen lanes, and keeps the others.
 inline void blend(Plane& __restrict to, const Plane& __restrict from, LaneMask lanes) {
+    if (lanes == all_lanes) {
+        for (unsigned lane = 0; lane < warp_size; ++lane) {
+            to[lane] = from[lane];
+        }
+        return;
+    }
     for (unsigned lane = 0; lane < warp_size; ++lane) {
         const std::uint32_t chosen = 0U - static_cast<std::uint32_t>(has_lane(lanes, lane));
         to[lane] = (from[lane] & chosen) | (to[lane] & ~chosen);

@@ -63,6 +63,13 @@ Frame& frame_of(const Step& step, const Region& region) {
 
 void require_aligned(const Step& step, const Request& request) {
     const std::uint32_t low_bits = request.bytes - 1;
+    std::uint32_t in_any_lane = 0;
+    for (const std::uint32_t low : request.low) {
+        in_any_lane |= low;
+    }
+    if ((in_any_lane & low_bits) == 0) {
+        return;
+    }
     const LaneMask misaligned = request.lanes & lanes_where([&](unsigned lane) {
                                     return (request.low[lane] & low_bits) != 0;
                                 });
@@ -88,20 +95,28 @@ bool locate(const Step& step, const Request& request, LaneMask lanes, Access& ac
     const auto base_low = static_cast<std::uint32_t>(region->base);
     const auto base_high = static_cast<std::uint32_t>(region->base >> 32U);
     const std::uint32_t last = region->size - needed;
-    const auto is_inside = [&](unsigned lane) {
+    const auto is_outside = [&](unsigned lane) {
         const auto borrow = static_cast<std::uint32_t>(request.low[lane] < base_low);
         const auto is_past = static_cast<std::uint32_t>(request.low[lane] - base_low > last);
-        return ((request.high[lane] - borrow - base_high) | is_past) == 0;
+        return (request.high[lane] - borrow - base_high) | is_past;
     };
-    const LaneMask inside = lanes & lanes_where(is_inside);
     const std::uint32_t start = request.low[first] - base_low;
     const std::uint32_t bytes = request.bytes;
     Plane offsets;
+    std::uint32_t any_outside = 0;
     std::uint32_t irregular = 0;
     for (unsigned lane = 0; lane < warp_size; ++lane) {
-        const std::uint32_t offset = request.low[lane] - base_low;
-        offsets[lane] = has_lane(inside, lane) ? offset : start;
+        offsets[lane] = request.low[lane] - base_low;
+        any_outside |= is_outside(lane);
         irregular |= offsets[lane] ^ (start + lane * bytes);
+    }
+    LaneMask inside = lanes;
+    if (any_outside != 0 || lanes != all_lanes) {
+        inside &= lanes_where([&](unsigned lane) { return is_outside(lane) == 0; });
+        for (unsigned lane = 0; lane < warp_size; ++lane) {
+            offsets[lane] = has_lane(inside, lane) ? offsets[lane] : start;
+        }
+        irregular = 1;
     }
     if (region->kind == MemoryKind::local) {
         const std::uint32_t stride = frame_of(step, *region).stride(area_at(base_low));

@@ -41,7 +41,8 @@ struct Region {
     std::string name;                 ///< For messages; may be empty.
     std::uint32_t element_bytes = 0;  ///< For messages; 0 if unknown.
     int device = 0;
-    std::uint64_t serial = 0;  ///< No two allocations ever share it.
+    std::uint64_t serial = 0;       ///< No two allocations ever share it.
+    bool is_known_written = false;  ///< All of it, so a load need not look at `written`.
 
     [[nodiscard]] bool contains(Address address, std::size_t bytes = 1) const {
         return address >= base && bytes <= size && address - base <= size - bytes;
