@@ -1,5 +1,7 @@
 // The maths library for floats. A function that uses an approximate instruction may differ from the
 // card's by as many units in the last place as NVIDIA states for its error.
+// An older toolkit has another library, whose last bits and NaNs differ from the recording.
+// Needs CUDA 13
 #include "trials.cuh"
 
 #define ULPS(count, ...) CLOSE((count) * 0x1p-23, (count) * 0x1p-149, __VA_ARGS__)

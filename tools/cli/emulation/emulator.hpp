@@ -44,4 +44,7 @@ struct Profile {
 std::vector<protocol::Observation> read_logged_findings(const fs::path& log);
 Profile read_profile(const fs::path& log);
 
+/// The optimiser turns a float that was never set into a constant NaN, and leaves no read to find.
+bool holds_folded_nan(const fs::path& binary);
+
 }  // namespace warpbook

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "cli/emulation/emulator.hpp"
+
 namespace warpbook {
 namespace {
 
@@ -49,7 +51,7 @@ TestRun run_side_by_side(const CompileJob& job, const protocol::Settings& settin
 
 /// The steps about which a -G build could say more. The optimiser merges lines, and drops a read of
 /// a variable that was never set.
-std::vector<std::string> steps_in_doubt(const Emulation& emulation) {
+std::vector<std::string> steps_in_doubt(const Emulation& emulation, const fs::path& library) {
     std::vector<std::string> steps;
     steps.reserve(emulation.findings.unconfirmed.size() + 1);
     for (const Finding& finding : emulation.findings.unconfirmed) {
@@ -63,14 +65,15 @@ std::vector<std::string> steps_in_doubt(const Emulation& emulation) {
         if (first.thread && (first.problem.kind != "hang" || first.line == 0)) {
             steps.push_back(first.step);
         }
-    } else if (report.problem && report.problem->kind == "wrong_result") {
+    } else if (report.problem && report.problem->kind == "wrong_result" &&
+               holds_folded_nan(library)) {
         steps.push_back(report.step);
     }
     return steps;
 }
 
 void consult_debug_build(CompileJob job, protocol::Settings settings, Emulation& emulation) {
-    settings.only_steps = steps_in_doubt(emulation);
+    settings.only_steps = steps_in_doubt(emulation, settings.submission);
     if (settings.only_steps.empty() || !emulation.findings.unsupported.empty()) {
         return;
     }

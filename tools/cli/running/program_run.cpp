@@ -29,13 +29,6 @@ Command command_for(const RunSetup& setup, const fs::path& program) {
     return command;
 }
 
-/// The optimiser turns a float that was never set into this NaN, and leaves no read to find.
-bool holds_folded_nan(const fs::path& program) {
-    const std::string bytes = read_file(program);
-    return bytes.find("0f7FC00000") != std::string::npos ||
-           bytes.find("0d7FF8000000000000") != std::string::npos;
-}
-
 bool needs_second_run(const Findings& found, const fs::path& program) {
     const auto lacks_line = [](const Finding& finding) {
         return finding.thread && finding.line == 0;
