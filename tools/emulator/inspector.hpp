@@ -39,8 +39,8 @@ public:
     /// Where the program queued work that the host has not waited for. With
     /// `default_stream_suffices`, work that the default stream waits for does not count.
     virtual std::optional<SourceLine> find_unjoined_work(bool default_stream_suffices) = 0;
-    /// The lines of the last few launches in the last call, in order.
-    virtual std::vector<SourceLine> launch_lines() = 0;
+    /// The line of the last call's last launch; empty if it made none.
+    virtual SourceLine last_launch() = 0;
     /// The line of a copy of exactly `bytes`, if it was the last call's only copy to or from an
     /// array of `size` bytes. A call with `most_copies` or more gets no answer.
     virtual std::optional<SourceLine> find_only_copy(const void* start, std::size_t size,

@@ -38,9 +38,7 @@ WatchedCall watch_call(const void* function, const std::function<void()>& invoke
     invoke();
     WatchedCall call{.unjoined_work = inspector->find_unjoined_work(may_return_early)};
     call.costs = inspector->end_call();
-    if (const auto lines = inspector->launch_lines(); !lines.empty()) {
-        call.last_launch = lines.back();
-    }
+    call.last_launch = inspector->last_launch();
     return call;
 }
 

@@ -62,8 +62,7 @@ void apply_speed(const protocol::Speed& speed, Result& result) {
             result.error = fmt::format(
                 "Even the reference gains only {:.2f}x on this card, too little to judge by time, "
                 "and no counted budget could decide in its place. Your code is correct, so go on "
-                "to "
-                "the next exercise by name.",
+                "to the next exercise by name.",
                 speed.reference_gain);
             break;
         case SpeedOutcome::impossible:

@@ -9,6 +9,7 @@
 
 #include "cli/grading/score.hpp"
 #include "cli/toolchain/toolchain.hpp"
+#include "protocol/finding_json.hpp"
 
 namespace warpbook {
 namespace {
@@ -35,10 +36,6 @@ Json line_or_null(int line) {
     return line > 0 ? Json(line) : Json();
 }
 
-Json coordinates_json(const std::optional<emu::Dim3>& at) {
-    return at ? Json{at->x, at->y, at->z} : Json();
-}
-
 Json findings_json(const std::vector<Finding>& findings) {
     Json list = Json::array();
     for (const Finding& finding : findings) {
@@ -50,8 +47,8 @@ Json findings_json(const std::vector<Finding>& findings) {
                         {"advice", finding.problem.advice},
                         {"other_file", text_or_null(finding.other.file)},
                         {"other_line", line_or_null(finding.other.line)},
-                        {"block", coordinates_json(finding.block)},
-                        {"thread", coordinates_json(finding.thread)},
+                        {"block", emu::coordinates_json(finding.block)},
+                        {"thread", emu::coordinates_json(finding.thread)},
                         {"case", text_or_null(finding.step)},
                         {"lesson", text_or_null(finding.lesson)}});
     }
@@ -87,8 +84,8 @@ Json budget_json(const BudgetVerdict& budget) {
 
 Json launch_json(const LoggedLaunch& launch) {
     return {{"name", launch.name},
-            {"grid", coordinates_json(launch.grid)},
-            {"block", coordinates_json(launch.block)},
+            {"grid", emu::coordinates_json(launch.grid)},
+            {"block", emu::coordinates_json(launch.block)},
             {"stream", launch.stream},
             {"device", launch.device},
             {"counters", costs_json(launch.counters)}};

@@ -29,17 +29,15 @@ bool is_served_in_pairs(const Request& request) {
                                               (request.lanes & ~lanes_paired<2>(request)) == 0);
 }
 
-/// The most different words that these lanes ask of one bank. Lanes share a word for free, unless
-/// they update it atomically. A wide access is aligned, so its first bank stands for the others.
+/// The most different words that these lanes ask of one bank. Lanes share a word for free. A wide
+/// access is aligned, so its first bank stands for the others.
 std::uint32_t deepest_bank(const Request& request, LaneMask lanes) {
     std::array<std::uint8_t, warp_size> depths{};
     std::uint8_t deepest = 0;
     while (lanes != 0) {
         const std::uint32_t word = request.low[first_lane(lanes)] / bank_bytes;
         deepest = std::max(deepest, ++depths[word % warp_size]);
-        lanes &= request.action == Action::atomic ? lanes - 1 : lanes_where([&](unsigned lane) {
-            return request.low[lane] / bank_bytes != word;
-        });
+        lanes &= lanes_where([&](unsigned lane) { return request.low[lane] / bank_bytes != word; });
     }
     return deepest;
 }
@@ -59,7 +57,7 @@ std::uint32_t count_passes(const Request& request, LaneMask lanes) {
         distances |= (0U - takes_part) & (word - first);
     }
     // Within 32 words in a row, lanes meet in a bank only at one word.
-    if (distances < warp_size && request.action != Action::atomic) {
+    if (distances < warp_size) {
         return 1;
     }
     return std::popcount(banks) == std::popcount(lanes) ? 1 : deepest_bank(request, lanes);

@@ -46,7 +46,7 @@ public:
         runtime_.timeline.start_afresh();
         runtime_.tally.longest_warp_in_call = 0;
         runtime_.is_under_test = true;
-        runtime_.recent_launches.clear();
+        runtime_.last_launch = nullptr;
         runtime_.recent_copies.clear();
         runtime_.leaks.begin_call(function);
         for (auto& [base, allocation] : runtime_.allocations.live) {
@@ -88,11 +88,9 @@ public:
         return unjoined == nullptr ? std::nullopt : std::optional(line_of(unjoined->site));
     }
 
-    std::vector<SourceLine> launch_lines() override {
+    SourceLine last_launch() override {
         const auto held = hold(runtime_.lock);
-        std::vector<SourceLine> lines(runtime_.recent_launches.size());
-        std::ranges::transform(runtime_.recent_launches, lines.begin(), line_of);
-        return lines;
+        return line_of(runtime_.last_launch);
     }
 
     std::optional<SourceLine> find_only_copy(const void* start, std::size_t size,

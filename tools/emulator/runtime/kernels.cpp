@@ -193,7 +193,7 @@ Progress advance_kernel(Runtime& runtime, const OperationPtr& operation, bool he
     }
     try {
         if (!operation->execution) {
-            runtime.remember_launch(operation->site);
+            runtime.last_launch = operation->site;
             start_execution(runtime, *operation);
         }
         const Progress progress = operation->execution->advance(help_may_come);

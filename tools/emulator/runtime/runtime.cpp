@@ -113,14 +113,6 @@ void Runtime::record_footprint(const OperationPtr& finished, Footprint footprint
     hazards.add(finished, std::move(footprint));
 }
 
-void Runtime::remember_launch(Site site) {
-    constexpr std::size_t a_few = 16;
-    if (recent_launches.size() == a_few) {
-        recent_launches.erase(recent_launches.begin());
-    }
-    recent_launches.push_back(site);
-}
-
 void Runtime::tidy_up() {
     timeline.catch_up();
     hazards.guard_host_memory();

@@ -58,7 +58,6 @@ struct Runtime {
     void query(const std::vector<OperationPtr>& operations);
 
     void record_footprint(const OperationPtr& finished, Footprint footprint);
-    void remember_launch(Site site);
     /// Does what had to wait for a quiet moment. Call it before letting go of the lock.
     void tidy_up();
     /// Has the last word, as the process ends.
@@ -76,7 +75,7 @@ struct Runtime {
     Timeline timeline;
     /// A test may ask about these, after one call of the function that it tests.
     bool is_under_test = false;
-    std::vector<Site> recent_launches;
+    Site last_launch = nullptr;
     std::vector<std::pair<Copy, Site>> recent_copies;
 
     Allocations allocations;
