@@ -60,8 +60,10 @@ KINDS = {
         2,
         0,
         "out_of_memory",
-        "auto* gigabyte = static_cast<volatile char*>(std::malloc(1 << 30)); "
-        "for (int i = 0; i < 1 << 30; i += 4096) gigabyte[i] = 1; sleep(2); _exit(0);",
+        # It leaks 512 MB in each call, up to 5 GB.
+        "auto* bytes = static_cast<volatile char*>(std::malloc(1 << 29)); "
+        "for (int i = 0; i < 1 << 29; i += 4096) bytes[i] = 1; "
+        "if (static int calls = 0; ++calls == 10) { sleep(2); _exit(0); }",
     ),
     "forking": Kind(
         2,
