@@ -121,6 +121,21 @@ def test_a_moodle_worksheet_in_another_language(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "header",
+    [
+        "Identifier,Full name,Email address,Status,Grade,Maximum Grade",
+        "Identifiant,Nom complet,Adresse de courriel,Statut,Note,Note maximale",
+    ],
+)
+def test_a_total_below_a_worksheet_is_no_student(tmp_path, header):
+    worksheet = header + "\nParticipant 11,Ada,a@example.edu,Done,{},10\nTotal,,,,0,\n"
+    files = {"Ada_11_assignsubmission_file/transpose.cu": answer()}
+    run = grade(tmp_path, files, roster=worksheet.format(""))
+    assert filled(run).decode() == worksheet.format(10)
+    assert run.json["roster"]["no_submission"] == []
+
+
+@pytest.mark.parametrize(
     "titles", ["Total Score,Max Points", "transpose,transpose - Max Points"]
 )
 def test_gradescope_by_id_address_or_name(tmp_path, titles):

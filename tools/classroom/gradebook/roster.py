@@ -91,10 +91,10 @@ class _Table:
         return is_known or self._is_translated_worksheet()
 
     def _is_translated_worksheet(self) -> bool:
-        """Moodle's first column is one word, and a number, in every row."""
+        """Moodle's first column is one word, and a number, beside every name."""
         if len(self.keys) < 6 or self.find(*_NAME_TITLES, "lastname") is not None:
             return False
-        cells = (row.text(0) for row in self.below if any(row.texts()))
+        cells = (row.text(0) for row in self.below if row.text(1))
         words = {found and found[1] for found in map(_PARTICIPANT.fullmatch, cells)}
         return len(words) == 1 and None not in words
 
@@ -110,6 +110,9 @@ class _Table:
         platform = self._platform()
         rows = [row for row in self.below if row.texts() != self.titles]
         people = [person for row in rows if (person := self._person(row, platform))]
+        if platform == "Moodle" and any(person.platform_id for person in people):
+            # What is typed below the students, such as a total, lands in their first column.
+            people = [person for person in people if person.platform_id or person.name]
         if not people:
             raise UsageError(f"{self.sheet.path} lists no students.")
         for person in people:
