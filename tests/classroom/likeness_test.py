@@ -1,7 +1,11 @@
 """Copies are put before a person; honest likeness is not dressed up as proof."""
 
 import re
+from dataclasses import replace
+from unittest import mock
 
+import pytest
+from classroom.course import Course
 from classroom.likeness import find_likenesses
 from classroom.student import Student
 from sample_class import exercise, grade
@@ -88,3 +92,15 @@ def test_other_routes_to_the_answer_are_not_alike():
     ]
     assert answers
     assert find_likenesses(TRANSPOSE, answers) == []
+
+
+@pytest.mark.parametrize(
+    "change", [{"is_passed": True}, {"starter": TRANSPOSE.solution}]
+)
+def test_the_instructor_is_told_when_a_solved_starter_hides_copies(tmp_path, change):
+    answers = {"ada/transpose.cu": own_work()}
+    assert grade(tmp_path, answers).json["notes"] == []
+    solved = Course((replace(TRANSPOSE, **change),))
+    with mock.patch("sample_class.course", lambda: solved):
+        [note] = grade(tmp_path, answers).json["notes"]
+    assert "warpbook reset transpose" in note

@@ -105,10 +105,18 @@ def test_a_private_chapter_goes_in_without_its_solution(course, tmp_path):
     assert "but not for widen" in written.stdout
 
 
-def test_a_solved_starter_is_refused(course, tmp_path):
-    starter = course / "chapters/02_grids/grayscale.cu"
-    shutil.copy(ROOT / "solutions/02_grids/grayscale.cu", starter)
-    refused = hand_out(course, tmp_path / "out", "--chapters=2", "--no-book")
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("handout", "--chapters=2", "--no-book"),
+        ("export", "gradescope", "--exercises=blur"),
+    ],
+)
+def test_a_solved_starter_is_refused_though_it_says_todo(course, tmp_path, command):
+    solution = (ROOT / "solutions/02_grids/grayscale.cu").read_text()
+    (course / "chapters/02_grids/grayscale.cu").write_text("// TODO\n" + solution)
+    arguments = (*command, "--out", tmp_path / "out")
+    refused = warpbook(*arguments, folder=course, WARPBOOK_COURSE=str(course))
     assert refused.returncode == 2
     assert "warpbook reset grayscale" in refused.stderr
     assert list(tmp_path.iterdir()) == []

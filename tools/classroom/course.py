@@ -19,6 +19,7 @@ class Exercise:
     max_score: float
     starter: Path
     solution: Path | None
+    is_passed: bool  # By the file that is in the starter's place now.
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ def load_course(private: Sequence[Path] = ()) -> Course:
                 max_score=each["max_score"],
                 starter=Path(each["starter"]).absolute(),
                 solution=each["solution"] and Path(each["solution"]).absolute(),
+                is_passed=each["status"] == "passed",
             )
             for each in json.loads(listing.stdout)["exercises"]
         )

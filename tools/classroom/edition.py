@@ -6,14 +6,12 @@ Of a chapter it names what goes in, so that a stray file there cannot leak.
 import json
 import os
 import shutil
-import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from classroom.course import Exercise
-from classroom.source_text import text_of
-from classroom.support import UsageError, command_line, write_json
+from classroom.support import UsageError, write_json
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -33,8 +31,6 @@ _OF_ITS_TESTS = ("*_test.cpp", "*_baseline.cu", "*_peer.cu", "*.hpp", "*.cuh")
 
 def write_edition(exercises: Sequence[Exercise], out: Path) -> None:
     """`exercises` must be all those of their chapters."""
-    for exercise in exercises:
-        _require_unsolved(exercise)
     copy_matching(ROOT, _TOOLS, out)
     # These draw figures from the solutions, and come close to some answers.
     shutil.rmtree(out / "tools/book/figures/programs", ignore_errors=True)
@@ -98,41 +94,3 @@ def _calibrated_cards() -> dict[str, dict[str, Any]]:
 
 def course_root() -> Path:
     return Path(os.environ.get("WARPBOOK_COURSE") or ROOT).resolve()
-
-
-def _require_unsolved(exercise: Exercise) -> None:
-    """An instructor may reword a starter, but may also have tried the exercise in it."""
-    if "TODO" in text_of(exercise.starter.read_bytes()) and not _is_edited(
-        exercise.starter
-    ):
-        return
-    check = subprocess.run(
-        [command_line(), "check", exercise.name, "--backend", "emu", "--json", "-"],
-        capture_output=True,
-        check=False,
-    )
-    if not check.stdout:
-        raise UsageError(check.stderr.decode(errors="replace").strip())
-    if json.loads(check.stdout)["exercises"][0]["score"] > 0:
-        raise UsageError(
-            f"{exercise.starter} earns points as it stands, so it would give the answer "
-            f"away. `warpbook reset {exercise.name}` brings back the starter."
-        )
-
-
-def _is_edited(file: Path) -> bool:
-    """False too where git cannot tell."""
-    git = [
-        "git",
-        "-C",
-        str(file.parent),
-        "diff",
-        "--name-only",
-        "HEAD",
-        "--",
-        file.name,
-    ]
-    if not shutil.which("git"):
-        return False
-    changed = subprocess.run(git, capture_output=True, check=False)
-    return changed.returncode == 0 and bool(changed.stdout)

@@ -19,6 +19,7 @@ from classroom.marks import Answer, Grade, exercise_record, lateness_of
 from classroom.overrides import read_overrides
 from classroom.results import Results
 from classroom.review import review
+from classroom.starters import notes_on_solved
 from classroom.student import Student
 from classroom.support import UsageError, counted, say, some_of
 
@@ -121,6 +122,7 @@ def _take_in(
         student.sources = []  # They hold an archive's whole index in memory.
 
     notes = [f"Overrides come from {overrides}."] if overrides else []
+    notes += notes_on_solved([problem.exercise for problem in assignment.problems])
     if export.strays:
         notes.append(
             f"Ignored, as they belong to no student: {some_of(export.strays)}."

@@ -16,6 +16,7 @@ from classroom.edition import (
     write_calibration,
     write_edition,
 )
+from classroom.starters import require_unsolved
 from classroom.support import UsageError, counted, say, some_of
 
 _FOR_STUDENTS = (
@@ -78,6 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UsageError(f"{arguments.out} is in the way. Name a new or empty folder.")
     exercises, judge = _choose(arguments)
+    require_unsolved(exercises)
 
     # Made beside its place and then moved, so that a failure leaves no half of it.
     out.parent.mkdir(parents=True, exist_ok=True)

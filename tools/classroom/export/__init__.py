@@ -11,6 +11,7 @@ from classroom import assignment
 from classroom.edition import copy_matching, write_calibration, write_edition
 from classroom.export import gradescope, prairielearn
 from classroom.export.assignment_file import assignment_text
+from classroom.starters import require_unsolved
 from classroom.support import UsageError, write_atomically
 
 PLATFORMS = {"gradescope": gradescope, "prairielearn": prairielearn}
@@ -65,6 +66,7 @@ def _write_grader(task: assignment.Assignment, backend: str, folder: Path) -> No
     """What both platforms share: the course, the assignment, and their two scripts."""
     chapters = sorted({problem.exercise.chapter for problem in task.problems})
     exercises = task.course.select(chapters)
+    require_unsolved(exercises)
     write_edition(exercises, folder / "course")
     write_calibration(exercises, task.judge, folder / "course")
     copy_matching(Path(__file__).with_name("common_files"), ["*"], folder)
