@@ -1,6 +1,9 @@
 """--slurm, against a real Slurm of one node."""
 
+import json
 import multiprocessing
+import os
+import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -8,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from classroom.judging import JudgingError, Rules, Slurm, Task, judge_all
-from mixed_class import grade_of, hand_in
+from mixed_class import EXERCISE, grade_of, hand_in
 from small_slurm import output_of, reason_to_skip, running_slurm, wait_until
 from stand_in_checker import StandIn
 
@@ -41,22 +44,37 @@ def statuses(verdicts):
     return [verdict.record["status"] for verdict in verdicts]
 
 
-def test_an_array_judges_real_files_and_a_local_run_agrees(slurm, tmp_path):
-    tasks = hand_in(tmp_path / "in", ["right", "absent"])
-    rules = replace(RULES, backend="emu")
-    try:
-        verdicts = judge_all(tasks, rules, tmp_path / "out")
-    except JudgingError as refusal:
-        if "--no-sandbox" not in str(refusal):
-            raise
-        pytest.skip(str(refusal))
-    assert [grade_of(verdict.record) for verdict in verdicts] == [
+def test_grade_spreads_real_files_and_a_local_run_agrees(slurm, tmp_path):
+    hand_in(tmp_path / "class", ["right", "wrong", "absent"])
+    out = tmp_path / "out"
+
+    def grade(*options):
+        command = [
+            os.environ["WARPBOOK_CLI"],
+            "grade",
+            tmp_path / "class",
+            "--out",
+            out,
+        ]
+        command += ["--exercises", EXERCISE, "--backend=emu", *options]
+        graded = subprocess.run(command, capture_output=True, text=True, check=False)
+        if "--no-sandbox" in graded.stderr:
+            pytest.skip(graded.stderr)
+        assert graded.returncode == 0, graded.stderr
+        students = json.loads((out / "grades.json").read_text())["students"]
+        return graded.stderr, students
+
+    said, students = grade("--slurm", "--sbatch=--time=10")
+    assert "through Slurm" in said
+    assert [grade_of(student["exercises"][0]) for student in students] == [
         ("passed", 10, None),
+        ("failed", 0, "wrong_result"),
         ("failed", 0, "missing_file"),
     ]
-    assert len(list(tmp_path.glob("out/judged/slurm/*/task-*.log"))) == 2
-    local = judge_all(tasks, replace(rules, slurm=None), tmp_path / "out")
-    assert local == [replace(verdict, reused=True) for verdict in verdicts]
+    assert len(list(out.glob("judged/slurm/*/task-*.log"))) == 3
+    said, local = grade()
+    assert "Judging" not in said
+    assert local == students
 
 
 def test_the_array_is_held_to_the_card_model(course):
