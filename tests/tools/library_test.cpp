@@ -72,6 +72,19 @@ TEST(Protocol, IgnoresAReportWithoutTheToken) {
     EXPECT_FALSE(protocol::decode_report(line.substr(0, 20), "secret"));
 }
 
+TEST(Protocol, CarriesEveryShadeOfAPicture) {
+    protocol::Picture sent{.marks = {protocol::Mark::absent, protocol::Mark::unwritten}};
+    for (int shade = 0; shade < 256; ++shade) {
+        sent.expected.push_back(static_cast<std::uint8_t>(shade));
+        sent.actual.push_back(static_cast<std::uint8_t>(255 - shade));
+    }
+    const std::string line = protocol::encode({.finished = true, .pictures = {sent}}, "secret");
+    const auto received = protocol::decode_report(line.substr(1), "secret").value().pictures.at(0);
+    EXPECT_EQ(received.expected, sent.expected);
+    EXPECT_EQ(received.actual, sent.actual);
+    EXPECT_EQ(received.marks, sent.marks);
+}
+
 TEST(Protocol, TellsAHeartbeatFromAReport) {
     const std::string line = protocol::encode_heartbeat(50ms, "secret").substr(1);
     EXPECT_EQ(protocol::decode_heartbeat(line, "secret"), 50ms);

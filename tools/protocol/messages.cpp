@@ -24,10 +24,50 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Speed, outcome, workload, speedup, speedup_lo
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Accuracy, workload, reported_ms, true_ms, error, card_is_busy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListedCell, index, expected, actual, mark)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, step, array, is_emulated, is_matrix, rows, cols, cells,
-                                   wrong_cells, first_wrong, width, height, black, white, expected,
-                                   actual, marks)
+                                   wrong_cells, first_wrong, width, height, black, white)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, step, submission_loaded, cases_passed, further_speeds,
                                    observations, error, finished)
+
+namespace {
+
+/// Two letters for each pixel. As an array of numbers, a picture takes longer to send than to make.
+template <typename Pixel>
+std::string pack(const std::vector<Pixel>& pixels) {
+    std::string letters;
+    for (const Pixel pixel : pixels) {
+        letters += static_cast<char>('a' + static_cast<int>(pixel) / 16);
+        letters += static_cast<char>('a' + static_cast<int>(pixel) % 16);
+    }
+    return letters;
+}
+
+template <typename Pixel>
+void unpack(const json& packed, std::vector<Pixel>& pixels) {
+    const auto& letters = packed.get_ref<const std::string&>();
+    pixels.resize(letters.size() / 2);
+    for (std::size_t i = 0; i < pixels.size(); ++i) {
+        const int value = (letters[2 * i] - 'a') * 16 + (letters[2 * i + 1] - 'a');
+        pixels[i] = static_cast<Pixel>(static_cast<std::uint8_t>(value));
+    }
+}
+
+json encode_picture(const Picture& picture) {
+    json object = picture;
+    object["expected"] = pack(picture.expected);
+    object["actual"] = pack(picture.actual);
+    object["marks"] = pack(picture.marks);
+    return object;
+}
+
+Picture decode_picture(const json& object) {
+    auto picture = object.get<Picture>();
+    unpack(object.at("expected"), picture.expected);
+    unpack(object.at("actual"), picture.actual);
+    unpack(object.at("marks"), picture.marks);
+    return picture;
+}
+
+}  // namespace
 
 std::string encode(const Settings& settings) {
     return json(settings).dump();
@@ -52,7 +92,10 @@ std::string encode(const Report& report, std::string_view token) {
         object["count"] = *report.count;
     }
     if (report.finished) {
-        object["pictures"] = report.pictures;
+        object["pictures"] = json::array();
+        for (const Picture& picture : report.pictures) {
+            object["pictures"].push_back(encode_picture(picture));
+        }
         object["trace"] = report.trace;
         object["traced_step"] = report.traced_step;
     }
@@ -82,7 +125,9 @@ std::optional<Report> decode_report(std::string_view line, std::string_view toke
             report.count = object.at("count").get<Count>();
         }
         if (object.contains("pictures")) {
-            object.at("pictures").get_to(report.pictures);
+            for (const json& picture : object.at("pictures")) {
+                report.pictures.push_back(decode_picture(picture));
+            }
             object.at("trace").get_to(report.trace);
             object.at("traced_step").get_to(report.traced_step);
         }
