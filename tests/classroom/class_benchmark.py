@@ -17,7 +17,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tools"))
@@ -102,13 +101,14 @@ class Run:
 
 def time_single_checks(tasks):
     """Times `check` on every file, one at a time."""
-    times = defaultdict(list)
-    for task in tasks:
-        if task.file:
-            times[mixed_class.kind_of(task.student)].append(time_check(task.file))
-    for kind, each in times.items():
-        print(f"  {kind:14} {len(each):4} x {sum(each) / len(each):5.2f} s", flush=True)
-    return sum(map(sum, times.values()))
+    return {task.student: time_check(task.file) for task in tasks if task.file}
+
+
+def show_single_checks(seconds):
+    print("Single checks:")
+    for kind in mixed_class.KINDS:
+        if each := [seconds[s] for s in seconds if mixed_class.kind_of(s) == kind]:
+            print(f"  {kind:14} {len(each):4} x {sum(each) / len(each):5.2f} s")
 
 
 def time_check(file):
@@ -141,11 +141,8 @@ def claim_time(whole, alone, jobs):
     )
 
 
-def claim_memory(whole, folder, jobs):
-    size = len(whole.grades())
-    small_size = max(len(mixed_class.KINDS), size // 10)
-    mixed_class.hand_in(folder / "small class", mixed_class.kinds_for(small_size))
-    small = Run(folder / "small class", folder / "small", jobs).finish()
+def claim_memory(whole, small, jobs):
+    size, small_size = len(whole.grades()), len(small.grades())
     # Two hungry files may or may not meet, so the whole tree has a bound and no ratio.
     most_mb = jobs * 1.5 * MEMORY_LIMIT_MB
     return claim(
@@ -173,14 +170,19 @@ def claim_resuming(whole, folder, jobs):
 
 def benchmark(size, jobs, folder):
     tasks = mixed_class.hand_in(folder / "class", mixed_class.kinds_for(size))
-    time_check(tasks[0].file)  # Builds the test.
-    print("Single checks:", flush=True)
-    alone = time_single_checks(tasks)
+    small_size = max(len(mixed_class.KINDS), size // 10)
+    mixed_class.hand_in(folder / "small class", mixed_class.kinds_for(small_size))
+    # This one also builds the test and the warden, before anything is timed.
+    small = Run(folder / "small class", folder / "small", jobs).finish()
+    # A machine's speed drifts, so half of the single checks come on either side.
+    alone = time_single_checks(tasks[::2])
     whole = Run(folder / "class", folder / "whole", jobs).finish()
+    alone |= time_single_checks(tasks[1::2])
+    show_single_checks(alone)
     return [
         claim_results(whole, size),
-        claim_time(whole, alone, jobs),
-        claim_memory(whole, folder, jobs),
+        claim_time(whole, sum(alone.values()), jobs),
+        claim_memory(whole, small, jobs),
         claim_resuming(whole, folder, jobs),
     ]
 
