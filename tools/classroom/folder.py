@@ -90,8 +90,12 @@ def write_reports(out: Path, results: Results) -> None:
 
 
 def _feedback_pages(out: Path) -> set[str]:
+    def without_records(table: dict[str, object]) -> dict[str, object]:
+        return {key: table[key] for key in ("students", "feedback") if key in table}
+
     try:
-        students = json.loads((out / "grades.json").read_bytes())["students"]
+        with (out / "grades.json").open(encoding="utf-8") as file:
+            students = json.load(file, object_hook=without_records)["students"]
         return {student["feedback"] for student in students}
     except (OSError, ValueError, KeyError, TypeError):
         return set()

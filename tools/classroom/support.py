@@ -7,8 +7,10 @@ import re
 import sys
 import threading
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 MEGABYTE = 1 << 20
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -40,19 +42,35 @@ def command_line() -> Path:
     return Path(path)
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
     """Replaces the file whole or not at all, so that a killed run leaves no half of one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".draft-{os.getpid()}-{threading.get_ident()}")
     try:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        yield draft
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
+def write_atomically(path: Path, content: str | bytes) -> None:
+    with _replacing(path) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
 def write_json(path: Path, value: object) -> None:
-    write_atomically(path, json.dumps(value, indent=2) + "\n")
+    """Writes piece by piece, since a class's results are long."""
+    with _replacing(path) as draft, draft.open("w", encoding="ascii") as file:
+        json.dump(value, file, indent=2)
+        file.write("\n")
+
+
+def parse_json(data: bytes) -> Any:
+    """A class's records all have the same keys, so they share one copy of each."""
+    return json.loads(
+        data, object_pairs_hook=lambda pairs: {sys.intern(k): v for k, v in pairs}
+    )
 
 
 def marked_encoding(data: bytes) -> str:

@@ -9,7 +9,7 @@ import threading
 from pathlib import Path
 
 from classroom.judging.model import Json, JudgingError, Rules
-from classroom.support import command_line
+from classroom.support import command_line, parse_json
 
 _JOB_FORMAT = 1
 
@@ -54,7 +54,7 @@ class Checker:
                 with self._mutex:
                     self._running.discard(process)
         try:
-            answer = dict(json.loads(output))
+            answer = dict(parse_json(output))
         except (ValueError, TypeError):
             words = (complaint or b"").decode(errors="replace").strip()[-500:]
             raise JudgingError(

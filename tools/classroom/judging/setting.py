@@ -17,6 +17,7 @@ from classroom.judging.store import (
     read_stored,
     write_stored,
 )
+from classroom.support import say
 
 _TRIES_TO_MEASURE = 3
 
@@ -138,6 +139,7 @@ def measure_gains(
     gains = {}
     for name, path in _gain_files(setting, rules, store).items():
         if (known := read_stored(path)) is None:
+            say(f"Finding the threshold for {name} on this card.")
             known = _measure(checker, name)
             write_stored(path, known)
         gains[name] = known["gain"]

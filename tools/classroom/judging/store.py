@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from classroom.judging.model import Json, JudgingError
-from classroom.support import write_atomically, write_json
+from classroom.support import parse_json, write_atomically, write_json
 
 FORMAT = 1
 # The checker refuses a file of more than 1 MB, so one further byte says enough.
@@ -26,7 +26,7 @@ def file_digest(path: Path) -> str:
 def read_stored(path: Path) -> Json | None:
     """None if it is missing or damaged: whatever is stored here can be worked out again."""
     try:
-        stored = json.loads(path.read_bytes())
+        stored = parse_json(path.read_bytes())
         version, content = int(stored["format"]), dict(stored["content"])
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return None
