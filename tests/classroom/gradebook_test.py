@@ -201,3 +201,22 @@ def test_a_legacy_encoding_can_be_named(tmp_path):
 def test_an_unusable_roster_is_refused_before_judging(tmp_path, roster, complaint):
     run = grade(tmp_path, TWO, roster=roster)
     assert (run.code, run.calls) == (2, []) and complaint in run.printed
+
+
+def test_last_weeks_marks_are_replaced_only_when_asked(tmp_path):
+    roster = "Student,ID,Lab 4 (880)\nOkafor,1001,{}\n"
+
+    def run(title, before, *options):
+        lab = f'format = 1\ntitle = "{title}"\nexercise = [{{ name = "transpose" }}]'
+        files = {"assignment": lab, "roster": roster.format(before)}
+        return grade(tmp_path, CANVAS_FILES, *options, **files)
+
+    refused = run("Lab 5", 9)
+    assert (refused.code, refused.calls) == (2, [])
+    assert "'Lab 4 (880)' has marks already" in refused.printed
+    for arguments in (
+        ("Lab 5", ""),
+        ("Lab 4: Transpose", 9),
+        ("Lab 5", 9, "--column=Lab 4"),
+    ):
+        assert filled(run(*arguments)).decode() == roster.format(10)

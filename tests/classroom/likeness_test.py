@@ -6,9 +6,9 @@ from unittest import mock
 
 import pytest
 from classroom.course import Course
-from classroom.likeness import find_likenesses
+from classroom.likeness import find_likenesses, sequels_of
 from classroom.student import Student
-from sample_class import exercise, grade
+from sample_class import course, exercise, grade
 
 TRANSPOSE, VECTOR_ADD = exercise(), exercise("vector_add")
 
@@ -104,3 +104,19 @@ def test_the_instructor_is_told_when_a_solved_starter_hides_copies(tmp_path, cha
     with mock.patch("sample_class.course", lambda: solved):
         [note] = grade(tmp_path, answers).json["notes"]
     assert "warpbook reset transpose" in note
+
+
+def test_the_answers_that_later_starters_hold_are_those_in_the_manual():
+    exercises = course().exercises
+    found = {each.name: s for each in exercises if (s := sequels_of(each, exercises))}
+    manual = (TRANSPOSE.starter.parents[2] / "docs/commands.md").read_text()
+    table = manual.partition("| The answer to |")[2].partition("\n\n")[0]
+    rows = [re.findall(r"`(\w+)`", row) for row in table.splitlines()[2:]]
+    assert found == {answer: sequels for answer, *sequels in rows}
+    assert found["transpose"] == ["bank_conflicts"]
+
+
+def test_a_copy_that_may_come_from_a_later_starter_says_so(tmp_path):
+    run = grade(tmp_path, {"ada/transpose.cu": TRANSPOSE.solution.read_text()})
+    [item] = run.json["review"]
+    assert "The starter of bank_conflicts holds that code too." in item["message"]

@@ -207,3 +207,18 @@ def test_a_dry_run_judges_and_writes_nothing(tmp_path):
     run = grade(tmp_path, ADA | {"bo/notes.txt": ""}, "--dry-run")
     assert "ada\n  transpose: transpose.cu\nbo\n  transpose: absent\n" in run.printed
     assert run.calls == [] and not run.out.exists()
+
+
+def test_a_time_without_seconds_is_explained(tmp_path):
+    run = grade(tmp_path, ADA, assignment=LATE.replace("23:59:00", "23:59") + TRANSPOSE)
+    assert run.code == 2 and "needs its seconds" in run.printed
+
+
+def test_work_that_needs_its_own_header_is_held(tmp_path):
+    source = answer("uncompilable") + '#include "mine.cuh"\n'
+    files = {"ada/transpose.cu": source, "ada/mine.cuh": "", "bo/transpose.cu": source}
+    run = grade(tmp_path, files)
+    assert run.marks == {"ada": "held", "bo": 0}
+    [item] = run.json["review"]
+    assert (item["level"], item["kind"]) == ("held", "files_left_out")
+    assert "mine.cuh" in item["message"] and "mine.cuh" in run.feedback("ada")

@@ -65,7 +65,7 @@ def write(path, content):
 
 
 def stand_in_record(task, rules):
-    """Verdicts: `passed [SPEEDUP]`, `slow`, `error`, `impossible`, or `wrong MESSAGE`."""
+    """Verdicts: `passed [SPEEDUP]`, `slow`, `error`, `impossible`, `uncompilable`, `wrong TEXT`."""
     line = task.file.read_text(errors="replace").partition("\n")[0] if task.file else ""
     verdict, _, rest = line.removeprefix("// ").partition(" ")
     status, score, speedup, kind, gates = {
@@ -73,6 +73,7 @@ def stand_in_record(task, rules):
         "slow": ("failed", 3.33, 1.3, None, "passed passed failed"),
         "error": ("error", 0, None, None, "skipped skipped skipped"),
         "impossible": ("error", 0, 900.0, "impossible_speed", "passed passed skipped"),
+        "uncompilable": ("failed", 0, None, "compile_error", "failed skipped skipped"),
     }.get(verdict, ("failed", 0, None, "wrong_result", "failed skipped skipped"))
     finding = {
         **dict.fromkeys(["other_file", "other_line", "lesson"]),

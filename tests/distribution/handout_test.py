@@ -38,6 +38,7 @@ def handout(course, tmp_path_factory):
         course, out, "--chapters", "1,shared_memory", "--judge", "counted"
     )
     assert written.returncode == 0, written.stderr
+    assert re.findall(r"no marks for (\w+)", written.stderr) == ["transpose"]
     return out
 
 

@@ -27,7 +27,10 @@ def main(words: list[str]) -> int:
         module.add_arguments(
             commands.add_parser(name, help=purpose, description=purpose)
         )
-    arguments = parser.parse_args(words)
+    arguments, unknown = parser.parse_known_args(words)
+    if unknown:
+        # So that the usage shown is the command's own.
+        commands.choices[arguments.command].error(f"not expected: {' '.join(unknown)}")
     try:
         return int(COMMANDS[arguments.command].run(arguments))
     except UsageError as error:

@@ -37,6 +37,8 @@ class Assignment:
     card: str | None = None
     seed: int | None = None
     late: LatePolicy | None = None
+    is_titled: bool = False  # By its author, and not after its file or exercises.
+    left_out: tuple[str, ...] = ()  # Of the file's exercises, by --exercises.
 
     @property
     def max_score(self) -> float:
@@ -77,7 +79,7 @@ def _read_assignment(path: Path, chosen: Sequence[str]) -> Assignment:
     )
     private = tuple(table.path(folder) for folder in table.texts("private"))
     course = load_course(private)
-    problems = _read_problems(table, course)
+    problems = in_the_file = _read_problems(table, course)
     if chosen:
         problems = {
             each.name: problems.get(each.name, Problem(each, each.max_score))
@@ -97,6 +99,8 @@ def _read_assignment(path: Path, chosen: Sequence[str]) -> Assignment:
         card=table.text("card"),
         seed=_read_seed(table),
         late=read_late_policy(table.table("late")) if "late" in table.values else None,
+        is_titled=bool(table.text("title")),
+        left_out=tuple(name for name in in_the_file if name not in problems),
     )
 
 

@@ -32,6 +32,7 @@ class Work:
     doubt: str = ""  # Why a person must decide.
     remark: str = ""  # Worth a look, but it holds nothing up.
     is_starter: bool = False
+    has_own_headers: bool = False
 
 
 @dataclass(frozen=True)
@@ -201,7 +202,13 @@ class _Search:
             remarks.append(
                 f"It includes {some_of(headers)}, but only {file.name} is graded."
             )
-        return Work(file, item.path, remark=" ".join(remarks), is_starter=is_starter)
+        return Work(
+            file,
+            item.path,
+            remark=" ".join(remarks),
+            is_starter=is_starter,
+            has_own_headers=bool(headers),
+        )
 
     def _own_headers(self, data: bytes) -> list[str]:
         included = {PurePosixPath(path).name for path in quoted_includes(text_of(data))}

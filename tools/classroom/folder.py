@@ -4,6 +4,7 @@ import json
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from classroom.assignment import SEEDS
 from classroom.reports import class_page, data, feedback
@@ -15,6 +16,7 @@ WORK = "work"
 GRADEBOOK = "gradebook.csv"
 GRADES_CSV = "grades.csv"
 CLASS_PAGE = "index.html"
+OVERRIDES = "overrides.toml"
 _MEMORY = "grading.json"
 
 
@@ -37,8 +39,8 @@ def recall(out: Path, seed: int | None, overrides: Path | None) -> Memory:
                 f"the last run used the overrides in {overrides}, which is gone. "
                 "Name their new place with --overrides."
             )
-    if overrides is None and (out / "overrides.toml").exists():
-        overrides = out / "overrides.toml"
+    if overrides is None and (out / OVERRIDES).exists():
+        overrides = out / OVERRIDES
     return Memory(seed, overrides and overrides.resolve())
 
 
@@ -89,13 +91,26 @@ def write_reports(out: Path, results: Results) -> None:
     data.write_grades_json(out / "grades.json", results)
 
 
+def earlier_title(out: Path) -> str | None:
+    return _earlier_outline(out).get("title")
+
+
 def _feedback_pages(out: Path) -> set[str]:
-    def without_records(table: dict[str, object]) -> dict[str, object]:
-        return {key: table[key] for key in ("students", "feedback") if key in table}
+    try:
+        return {student["feedback"] for student in _earlier_outline(out)["students"]}
+    except (KeyError, TypeError):
+        return set()
+
+
+def _earlier_outline(out: Path) -> dict[str, Any]:
+    """The last run's grades.json, without the records that make it long."""
+    kept = ("title", "students", "feedback")
+
+    def outline(table: dict[str, Any]) -> dict[str, Any]:
+        return {key: table[key] for key in kept if key in table}
 
     try:
         with (out / "grades.json").open(encoding="utf-8") as file:
-            students = json.load(file, object_hook=without_records)["students"]
-        return {student["feedback"] for student in students}
-    except (OSError, ValueError, KeyError, TypeError):
-        return set()
+            return dict(json.load(file, object_hook=outline))
+    except (OSError, ValueError, TypeError):
+        return {}

@@ -5,12 +5,12 @@ import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from classroom import folder, summary
+from classroom import cautions, folder, summary
 from classroom.assignment import Assignment, from_arguments
 from classroom.enrolment import enrol, find_student
 from classroom.finding import Work, find_work
 from classroom.grade_options import add_arguments
-from classroom.gradebook.filling import fill_gradebook
+from classroom.gradebook.filling import fill_gradebook, require_its_own_column
 from classroom.gradebook.matching import Pairing
 from classroom.gradebook.roster import Roster, read_roster
 from classroom.intake.exports import open_export
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.replay:
             _replay(arguments.replay, intake, assignment, rules, out)
         grades = _grade(intake.works, assignment, rules, out)
-        notes = intake.notes
+        notes = intake.notes + list(cautions.about_the_marks(grades, assignment))
         if intake.roster:
             path = out / folder.GRADEBOOK
             notes += fill_gradebook(
@@ -103,6 +103,8 @@ def _take_in(
         roster = read_roster(
             arguments.roster, [assignment.title], arguments.column, encoding
         )
+        if assignment.is_titled:
+            require_its_own_column(roster, assignment.title)
     ids = {person.platform_id for person in roster.people} if roster else set()
     with open_export(arguments.submissions, encoding, ids) as export:
         submitters = list(export.students.values())
@@ -122,6 +124,9 @@ def _take_in(
         student.sources = []  # They hold an archive's whole index in memory.
 
     notes = [f"Overrides come from {overrides}."] if overrides else []
+    notes += cautions.about_the_folder(
+        arguments.out.resolve(), assignment, overrides, has_roster=roster is not None
+    )
     notes += notes_on_solved([problem.exercise for problem in assignment.problems])
     if export.strays:
         notes.append(

@@ -16,6 +16,7 @@ from classroom.edition import (
     write_calibration,
     write_edition,
 )
+from classroom.likeness import sequels_of
 from classroom.starters import require_unsolved
 from classroom.support import UsageError, counted, say, some_of
 
@@ -107,6 +108,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     size = counted(len({each.chapter for each in exercises}), "chapter")
     print(f"Wrote {size} and {counted(len(exercises), 'exercise')} to {arguments.out}.")
+    _report_sequels(exercises)
     if judge != "counted":
         _report_calibration(exercises, calibrated)
     return 0
@@ -160,6 +162,15 @@ def _build_book(folder: Path, with_pdf: bool) -> None:
         raise UsageError(
             "the book did not build. --no-book writes the handout without it."
         )
+
+
+def _report_sequels(exercises: Sequence[Exercise]) -> None:
+    for exercise in exercises:
+        if sequels := sequels_of(exercise, exercises):
+            say(
+                f"Give no marks for {exercise.name}: the starter of {sequels[0]} "
+                "begins from its answer."
+            )
 
 
 def _report_calibration(

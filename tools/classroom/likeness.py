@@ -6,6 +6,7 @@ reformatting and reordering functions change next to nothing, and whatever the s
 gave everyone counts for nothing.
 """
 
+import functools
 import re
 import zlib
 from array import array
@@ -95,6 +96,25 @@ def _runs_and_comments(file: Path) -> tuple[set[int], list[str]]:
         ]
         runs.add(zlib.crc32(" ".join(run).encode()))
     return runs, ["".join(filter(str.isalnum, comment)) for comment in comments]
+
+
+def sequels_of(exercise: Exercise, others: Iterable[Exercise]) -> list[str]:
+    """Those that start where it ends, so that their starters hold its reference."""
+    if exercise.solution is None:
+        return []
+    answer = _course_runs(exercise.solution) - _course_runs(exercise.starter)
+    if len(answer) < TOO_FEW_TO_COMPARE:
+        return []
+    return [
+        other.name
+        for other in others
+        if len(answer & _course_runs(other.starter)) >= ALIKE * len(answer)
+    ]
+
+
+@functools.cache
+def _course_runs(file: Path) -> set[int]:
+    return _runs_and_comments(file)[0]
 
 
 def find_likenesses(

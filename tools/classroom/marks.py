@@ -30,11 +30,20 @@ def exercise_record(
     entry = dict(record or {})
     if work.file is None:
         entry |= _without_a_file(problem, work)
+    elif lacks_its_headers(work, entry):
+        entry |= {"status": "error", "error": f"It does not compile. {work.remark}"}
     return entry | {
         "score": points_for(entry, problem),
         "max_score": problem.points,
         "submitted_as": work.origin if work.file else None,
     }
+
+
+def lacks_its_headers(work: Work, record: Mapping[str, Any]) -> bool:
+    """With them, as on the student's own machine, it may well pass."""
+    return work.has_own_headers and any(
+        finding["kind"] == "compile_error" for finding in record["findings"]
+    )
 
 
 def _without_a_file(problem: Problem, work: Work) -> Record:

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from classroom.assignment import Assignment
+from classroom.course import Exercise
 from classroom.likeness import (
     TELLING_COMMENTS,
     TOO_FEW_TO_COMPARE,
     Likeness,
     find_likenesses,
+    sequels_of,
 )
-from classroom.marks import Answer, Grade
+from classroom.marks import Answer, Grade, lacks_its_headers
 from classroom.student import Student
 
 HELD, LOOK, WEAK = "held", "look", "weak"
@@ -35,8 +37,17 @@ def review(grades: list[Grade], assignment: Assignment) -> list[Item]:
         works = ((grade.student, grade.answers[index].work) for grade in grades)
         answers = [(student, work.file) for student, work in works if work.file]
         for likeness in find_likenesses(problem.exercise, answers):
-            items += _weighed(likeness, len(answers))
+            for item in _weighed(likeness, len(answers)):
+                items.append(_with_its_source(item, problem.exercise, assignment))
     return sorted(items, key=lambda item: (HELD, LOOK, WEAK).index(item.level))
+
+
+def _with_its_source(item: Item, exercise: Exercise, assignment: Assignment) -> Item:
+    if item.kind != "copy_of_reference":
+        return item
+    sequels = sequels_of(exercise, assignment.course.exercises)
+    source = f" The starter of {sequels[0]} holds that code too." if sequels else ""
+    return replace(item, message=item.message + source)
 
 
 def _items_of(grade: Grade) -> Iterator[Item]:
@@ -56,6 +67,8 @@ def _items_of(grade: Grade) -> Iterator[Item]:
 def _cause(answer: Answer) -> str:
     if answer.work.doubt:
         return "which_file"
+    if lacks_its_headers(answer.work, answer.record):
+        return "files_left_out"
     kinds = {finding["kind"] for finding in answer.record["findings"]}
     return "impossible_speed" if "impossible_speed" in kinds else "error"
 

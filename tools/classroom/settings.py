@@ -1,6 +1,7 @@
 """Reads the TOML files that an instructor writes. Each complaint names its place."""
 
 import difflib
+import re
 import tomllib
 from dataclasses import dataclass
 from datetime import date, datetime, time, tzinfo
@@ -119,7 +120,9 @@ def read_settings(file: Path, *keys: str) -> Table:
     except UnicodeDecodeError:
         raise UsageError(f"{file} is not UTF-8. Save it in that encoding.") from None
     except (ValueError, RecursionError) as error:
-        raise UsageError(f"{file} is not valid TOML: {error}") from None
+        lacks_seconds = re.search(r"= *[\d-]{10}[T ]\d\d:\d\d(?!:)", text)
+        advice = ". A time needs its seconds, as in 23:59:59." if lacks_seconds else ""
+        raise UsageError(f"{file} is not valid TOML: {error}{advice}") from None
     table = Table(values, file)
     if "format" not in values:
         table.refuse(f"it must start with the line `format = {FORMAT}`.")

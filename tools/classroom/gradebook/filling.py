@@ -5,10 +5,10 @@ from pathlib import Path
 
 from classroom.assignment import Assignment
 from classroom.gradebook.matching import Pairing
-from classroom.gradebook.roster import Roster, read_number
+from classroom.gradebook.roster import Roster, read_number, title_key
 from classroom.gradebook.sheet import USUAL_LEGACY_ENCODING
 from classroom.marks import Grade
-from classroom.support import as_text_cell, plain_number, write_atomically
+from classroom.support import UsageError, as_text_cell, plain_number, write_atomically
 
 _EXCUSED = "EX"
 
@@ -50,12 +50,28 @@ def fill_gradebook(
             excused.append(person.label)
             continue
         mark = "" if grade.is_held else plain_number(grade.score * scale)
-        if read_number(before) not in (None, read_number(mark)):
+        if read_number(before) not in (None, 0, read_number(mark)):
             replaced.append(f"{person.label} had {before}")
         roster.sheet.set(person.row, column, mark.replace(".", point))
     write_atomically(path, roster.sheet.to_bytes())
     lists = {"Excused, and left so": excused, "Earlier marks replaced": replaced}
     return notes + [f"{what}: {'; '.join(who)}." for what, who in lists.items() if who]
+
+
+def require_its_own_column(roster: Roster, title: str) -> None:
+    """A gradebook's only assignment may be last week's, if this week's is not set up yet."""
+    column = roster.grade_column
+    if column is None or not roster.is_column_guessed:
+        return
+    heading = roster.header.text(column)
+    ours, theirs = title_key(title), title_key(heading)
+    is_marked = any(read_number(person.row.text(column)) for person in roster.people)
+    if is_marked and ours not in theirs and theirs not in ours:
+        raise UsageError(
+            f"{roster.sheet.path} has no column for '{title}', and '{heading}' has marks "
+            "already. Add the assignment on the platform and download the file again, "
+            "or give that heading as --column to replace them."
+        )
 
 
 def _add_column(roster: Roster, assignment: Assignment) -> int:

@@ -50,6 +50,7 @@ class Roster:
     people: list[Person]
     grade_column: int | None  # None if a column has to be added.
     out_of: float | None
+    is_column_guessed: bool  # It was taken as the only assignment, whatever its title.
 
 
 def read_roster(
@@ -71,7 +72,7 @@ def read_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
-def _title_key(title: str) -> str:
+def title_key(title: str) -> str:
     return name_key(_CANVAS_NUMBER.sub("", title))
 
 
@@ -123,7 +124,11 @@ class _Table:
                 )
         column = self._grade_column(platform, people, titles, wanted)
         out_of = None if column is None else self._out_of(column, platform, people)
-        return Roster(self.sheet, self.header, platform, people, column, out_of)
+        is_guessed = not wanted and column in self._assignments()
+        is_guessed &= not self._titled(titles)
+        return Roster(
+            self.sheet, self.header, platform, people, column, out_of, is_guessed
+        )
 
     def _person(self, row: Row, platform: str) -> Person | None:
         def cell(*keys: str) -> str:
@@ -173,18 +178,20 @@ class _Table:
             return self._only(self._before_the_maximum(people), everything)
         if (column := self.find(*_GRADE_TITLES)) is not None:
             return column
-        assignments = [
-            column
-            for column in everything
-            if _CANVAS_NUMBER.search(self.titles[column])
-            or f"{self.keys[column]}maxpoints" in self.keys[column + 1 :]
-        ]
-        fitting = self._titled(titles) or assignments
+        fitting = self._titled(titles) or self._assignments()
         return self._only(fitting, fitting) if fitting else None
 
+    def _assignments(self) -> list[int]:
+        return [
+            column
+            for column, title in enumerate(self.titles)
+            if _CANVAS_NUMBER.search(title)
+            or f"{self.keys[column]}maxpoints" in self.keys[column + 1 :]
+        ]
+
     def _titled(self, titles: list[str]) -> list[int]:
-        keys = {_title_key(title) for title in titles}
-        return [i for i, title in enumerate(self.titles) if _title_key(title) in keys]
+        keys = {title_key(title) for title in titles}
+        return [i for i, title in enumerate(self.titles) if title_key(title) in keys]
 
     def _only(self, columns: list[int], choices: list[int]) -> int:
         if len(columns) != 1:

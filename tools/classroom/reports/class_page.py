@@ -19,7 +19,11 @@ _FINDINGS = 12
 _LEVELS = {
     HELD: (
         "Held",
-        "These marks stay blank until a regrade or an override settles them.",
+        (
+            "These marks stay blank until a regrade or an override settles them. In the "
+            "overrides, `files` picks one of a student's files, `submission` names one of "
+            "yours, and `marks` gives the points."
+        ),
     ),
     LOOK: (
         "Worth a look",
@@ -69,7 +73,7 @@ def _tiles(results: Results) -> Markup:
         else "none",
         "Mean": plain_number(statistics.mean(scores)) if scores else "none",
         "Late": str(sum(grade.lateness.is_late for grade in results.grades)),
-        "Held": str(len(results.grades) - len(scores)),
+        "Students held": str(len(results.grades) - len(scores)),
     }
     tiles = (tag("div", name, tag("b", figure)) for name, figure in figures.items())
     return tag("div", tiles, class_="tiles")

@@ -60,7 +60,9 @@ def status_of(answer: Answer) -> Markup:
         return tag("span", _HELD, class_="held")
     if answer.mark is not None:
         return tag("span", "marked by your instructor")
-    return tag("span", answer.record["status"], class_=answer.record["status"])
+    status, gates = answer.record["status"], answer.record["gates"]
+    is_only_slow = gates == {"correct": "passed", "clean": "passed", "fast": "failed"}
+    return tag("span", "right, but slow" if is_only_slow else status, class_=status)
 
 
 def _explanations(grade: Grade) -> list[str]:
