@@ -211,9 +211,10 @@ def test_last_weeks_marks_are_replaced_only_when_asked(tmp_path):
         files = {"assignment": lab, "roster": roster.format(before)}
         return grade(tmp_path, CANVAS_FILES, *options, **files)
 
-    refused = run("Lab 5", 9)
-    assert (refused.code, refused.calls) == (2, [])
-    assert "'Lab 4 (880)' has marks already" in refused.printed
+    for title in ("Lab 5", "Lab 41"):
+        refused = run(title, 9)
+        assert (refused.code, refused.calls) == (2, [])
+        assert "'Lab 4 (880)' has marks already" in refused.printed
     for arguments in (
         ("Lab 5", ""),
         ("Lab 4: Transpose", 9),

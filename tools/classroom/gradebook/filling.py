@@ -5,7 +5,7 @@ from pathlib import Path
 
 from classroom.assignment import Assignment
 from classroom.gradebook.matching import Pairing
-from classroom.gradebook.roster import Roster, read_number, title_key
+from classroom.gradebook.roster import Roster, read_number, title_words
 from classroom.gradebook.sheet import USUAL_LEGACY_ENCODING
 from classroom.marks import Grade
 from classroom.support import UsageError, as_text_cell, plain_number, write_atomically
@@ -64,9 +64,9 @@ def require_its_own_column(roster: Roster, title: str) -> None:
     if column is None or not roster.is_column_guessed:
         return
     heading = roster.header.text(column)
-    ours, theirs = title_key(title), title_key(heading)
+    ours, theirs = title_words(title), title_words(heading)
     is_marked = any(read_number(person.row.text(column)) for person in roster.people)
-    if is_marked and ours not in theirs and theirs not in ours:
+    if is_marked and not (ours <= theirs or theirs <= ours):
         raise UsageError(
             f"{roster.sheet.path} has no column for '{title}', and '{heading}' has marks "
             "already. Add the assignment on the platform and download the file again, "

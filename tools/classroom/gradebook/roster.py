@@ -72,7 +72,11 @@ def read_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
-def title_key(title: str) -> str:
+def title_words(title: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+|\d+", _CANVAS_NUMBER.sub("", title).casefold()))
+
+
+def _title_key(title: str) -> str:
     return name_key(_CANVAS_NUMBER.sub("", title))
 
 
@@ -190,8 +194,8 @@ class _Table:
         ]
 
     def _titled(self, titles: list[str]) -> list[int]:
-        keys = {title_key(title) for title in titles}
-        return [i for i, title in enumerate(self.titles) if title_key(title) in keys]
+        keys = {_title_key(title) for title in titles}
+        return [i for i, title in enumerate(self.titles) if _title_key(title) in keys]
 
     def _only(self, columns: list[int], choices: list[int]) -> int:
         if len(columns) != 1:
